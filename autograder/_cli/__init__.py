@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from reservo_core.errors import ModelError
 from reservo_core.language import LANGUAGES, system_language
-from reservo_core.models import ModelError
 
 from .._basics.names import printable
 from .._errors import UserError, log_crash

@@ -7,29 +7,31 @@ from itertools import chain
 from typing import Any
 
 import reservo_core as core
-from reservo_core import language, tools
+import reservo_core.language as language
 
 from .._checks.language import ORIGINAL, speaking
 from .._checks.observing import Probe, observe
 from .lessons import MASTERS
 
-_TABLES = (
-    core.SPECIALISTS,
-    core.CONCEPT_FALLBACK_DECISIONS,
-    core.POLICY_DOCS,
-    core.REQUESTS,
-    core.SCRIPTS,
-    core.RESERVO_TOOLS,
-    core.ROUTE_TOOL,
-    tools.ROOM_RATES,
-    tools.TIER_PERCENT,
-)
+
+def _tables() -> list[Any]:
+    return [
+        core.SPECIALISTS,
+        core.CONCEPT_FALLBACK_DECISIONS,
+        core.POLICY_DOCS,
+        core.REQUESTS,
+        core.SCRIPTS,
+        core.RESERVO_TOOLS,
+        core.ROUTE_TOOL,
+        core.tools.ROOM_RATES,
+        core.tools.TIER_PERCENT,
+    ]
 
 
 @contextmanager
 def fresh_reservo() -> Iterator[None]:
     """Open an empty Reservo in the check's language, and then undo any change to its tables."""
-    saved = [(part, part.copy()) for part in _parts(_TABLES)]
+    saved = [(part, part.copy()) for part in _parts(_tables())]
     spoken = language.default_language()
     language.set_language(language.current_language())
     try:

@@ -99,7 +99,16 @@ def test_the_supervisor_is_polite_when_nobody_fits():
     assert (outcome.answer, outcome.cost) == (core.NO_SPECIALIST_ANSWER, core.Cost())
 
 
-def test_what_a_learners_kernel_imports_stays_light():
-    code = "import sys, autograder, reservo_core.widgets; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"nbgrader", "anthropic", "jupytext", "numpy", "ipywidgets"} & set(loaded)
+def test_the_grader_and_a_learners_kernel_import_only_what_they_need():
+    steps = ["import sys, autograder._cli.grade, autograder._lessons.catalog"]
+    steps += ["from reservo_core import *; from reservo_core import widgets"]
+    code = "".join(f"{step}; print(*sys.modules)\n" for step in steps)
+    printed = subprocess.check_output([sys.executable, "-c", code], text=True)
+    grader, kernel = (set(line.split()) for line in printed.splitlines())
+    assert "reservo_core.models" not in grader
+    assert not {"nbgrader", "anthropic", "jupytext", "numpy", "ipywidgets"} & kernel
+
+
+def test_the_public_names_are_there_to_complete():
+    assert {*core.__all__, "tools"} <= {*dir(core)}
+    assert all(hasattr(core, name) for name in dir(core)) and not hasattr(core, "route_by_luck")
