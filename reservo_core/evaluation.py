@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 from ._progress import Progress, warn_unanswered
@@ -71,5 +72,10 @@ def _check_labels(labeled: list[Labeled], specialists: Specialists) -> None:
 
 def sample_requests() -> list[Labeled]:
     """A day at the desk: model-written, model-labelled, and never used for training."""
+    return list(_read_sample())
+
+
+@cache
+def _read_sample() -> list[Labeled]:
     with (Path(__file__).parent / "data/requests.csv").open(encoding="utf-8", newline="") as file:
         return [(row["text"], row["route"] or None) for row in csv.DictReader(file)]

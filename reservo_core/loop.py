@@ -38,12 +38,13 @@ def dispatch_parallel(
     tool_use_blocks: Sequence[Block], tools: Tools, card: Card | None = None
 ) -> list[Block]:
     """Run one turn's calls concurrently, and return their results in call order."""
-    if sys.platform == "emscripten":  # Python in a browser has no threads
-        return [run_tool(call, tools) for call in tool_use_blocks]
+    calls = list(tool_use_blocks)
+    if len(calls) == 1 or sys.platform == "emscripten":  # Python in a browser has no threads
+        return [run_tool(call, tools) for call in calls]
     queued = [*RUN_IN_ORDER, *(card or {}).get("in_order", [])]
     with futures.ThreadPoolExecutor(32) as together, futures.ThreadPoolExecutor(1) as in_order:
         pending = []
-        for call in tool_use_blocks:
+        for call in calls:
             pool = in_order if call["name"] in queued else together
             pending.append(pool.submit(copy_context().run, run_tool, call, tools))
         return [job.result() for job in pending]
