@@ -51,6 +51,8 @@ from .turns import (
 )
 
 # A string cannot change in place, so these two are written whenever they are asked for.
+NO_SPECIALIST_ANSWER: str
+ROUTER_PROMPT: str
 _TEXTS = {"NO_SPECIALIST_ANSWER": apology_for, "ROUTER_PROMPT": router_prompt}
 
 
