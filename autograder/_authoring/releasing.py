@@ -39,9 +39,16 @@ class Released:
 
 
 def release(
-    course: Course, name: str, dry_run: bool = False, allow: Collection[str] = ()
+    course: Course,
+    name: str,
+    dry_run: bool = False,
+    allow: Collection[str] = (),
+    renew: bool = False,
 ) -> Released:
-    """The course must be locked. On a UserError, nothing has changed."""
+    """The course must be locked. On a UserError, nothing has changed.
+
+    With `renew`, the lesson takes the installed exercises in place of its pinned ones.
+    """
     lessons = open_run(course).assignments
     if (has_work := name in course.handins.lessons()) and name in lessons:
         with course.transaction():  # release/ still has what they were given.
@@ -49,7 +56,7 @@ def release(
     with TemporaryDirectory(prefix="reservo-release-") as scratch:
         draft = Path(scratch, "draft")
         generated = generate(course, name, draft)
-        lesson = lessons[name] = load_assignment(course, name, generated, draft)
+        lesson = lessons[name] = load_assignment(course, name, generated, draft, renew)
         settle_languages(course, lessons)
         allowances = Allowances(allow, course.store.first("lessons", "allowed", lesson=name) or ())
         proof = _prove(course, lesson, draft, allowances)
@@ -114,6 +121,7 @@ def _install(
         stored = course.gradebook.notebooks(name)
         facts = {"cell_seconds": seconds, "allowed": [each.key for each in done.accepted]}
         course.store.put("lessons", {"lesson": name}, notebooks=stored, **facts)
+        done.lesson.pin_exercises(course)
         for old, path in list(files_under(done.folder, [KIT])) if done.folder.is_dir() else ():
             if old not in files:
                 remove(path)

@@ -70,6 +70,8 @@ def run_check(exercise: Item, namespace: dict[str, Any], hidden: bool) -> float 
     """
     if not isinstance(exercise, Exercise):
         raise CheckFailed(gettext("This one is marked by hand."))
+    if hidden and exercise.visible_only:
+        raise CheckFailed(f"The students' kit cannot grade {exercise.id}: it has no hidden cases.")
     if hidden and (exercise.answer or exercise.uses or exercise.personal):
         raise CheckFailed(f"Only `reservo grade` can grade {exercise.id}: nbgrader cannot.")
     if hidden:

@@ -29,7 +29,7 @@ class Case:
     given: str = ""  # code that sets other values, on which the answer's cell runs again
     inputs: tuple[str, ...] | None = None  # what is typed at each `input()`
     message: Text | None = None  # advice for an answer that fails it
-    asked_by: str = ""  # a word of the statement that asks for it, which older notebooks lack
+    asked_by: str = ""  # a name that it needs: a learner's own check skips it without that
 
     @property
     def prints(self) -> bool:
@@ -107,6 +107,8 @@ class Exercise:
     uses: list[str] = field(default_factory=list)  # earlier answers that the solution's may replace
     answer: str = ""  # the nbgrader id of the answer's cell, if a case or a rule reads that cell
     personal: bool = False  # it comes after `variant`, so each student has their own outcomes
+    visible_only: bool = False  # its hidden cases were left out, so it cannot give a grade
+    since: int = 1  # the revision of the lessons in which it last asked for more
 
     @property
     def label(self) -> Text:
@@ -217,6 +219,7 @@ def _load(item_id: str, path: Path, setup: str) -> Item:
         forbidden=data.get("forbidden", []),
         required=data.get("required", []),
         partial=data.get("partial", False),
+        since=data.get("since", 1),
     )
 
 

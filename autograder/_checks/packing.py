@@ -29,7 +29,7 @@ _KEYS: dict[type, str] = {
     "any_order message asked_by",
     Mistake: "code sign advice case slip passes line gives",
     Exercise: "id title points solution names helpers cases hints mistakes setup returns forbidden "
-    "required exempt partial english glosses recorded uses answer personal",
+    "required exempt partial english glosses recorded uses answer personal visible_only since",
 }
 _RENAMED = {"recorded": "is_recorded"}
 _SCHEMA = {part: {k: _RENAMED.get(k, k) for k in keys.split()} for part, keys in _KEYS.items()}

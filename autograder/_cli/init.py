@@ -14,7 +14,7 @@ from . import lang_option, open_course
 @click.option(
     "--lab",
     "labs",
-    metavar="[1|2|3|4|all]",
+    metavar="[NUMBER|all]",
     multiple=True,
     help="Add an optional lab, to a new course or to the one in DIR. May be repeated.",
 )

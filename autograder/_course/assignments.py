@@ -86,9 +86,13 @@ class Assignment:
         return digest([self.fingerprint, [each.lang for each in self.templates], files, notes])
 
     def begin_grading(self, course: Course) -> None:
-        """Store what was handed out, and the exercises that judge it, so that neither can drift."""
+        """Store which cells were handed out, so that one which is added later is optional."""
         handout = mark_additions(course, self.id, self.templates)
-        course.store.put("lessons", {"lesson": self.id}, handout=handout, exercises=self.exercises)
+        course.store.put("lessons", {"lesson": self.id}, handout=handout)
+
+    def pin_exercises(self, course: Course) -> None:
+        """Store the exercises that judge it, so that installing another version changes none."""
+        course.store.put("lessons", {"lesson": self.id}, exercises=self.exercises)
 
 
 def load_assignments(
@@ -96,7 +100,7 @@ def load_assignments(
 ) -> tuple[dict[str, Assignment], dict[str, str]]:
     """The assignments that can be graded, and why each of the others cannot.
 
-    Those in `renew` take the installed exercises, and not those that they were first graded by.
+    Those in `renew` take the installed exercises, in place of their pinned ones.
     """
     lessons, problems = {}, {}
     with course.transaction():
@@ -108,6 +112,9 @@ def load_assignments(
             )
         except (UserError, UnknownExercise) as error:
             problems[lesson] = f"{lesson} cannot be graded: {error}"
+    with course.transaction():
+        for name in lessons.keys() - set(renew):
+            lessons[name].pin_exercises(course)
     settle_languages(course, lessons)
     return lessons, problems
 

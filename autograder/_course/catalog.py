@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from .._checks.exercises import Item
+from .._checks.exercises import Exercise, Item
 from .notebooks import Notebook
 
 
@@ -20,6 +20,10 @@ class Catalog:
 
     def find(self, item_id: str) -> Item | None:
         """The exercise or written question with an id such as "03.2"."""
+        return None
+
+    def earlier(self, exercise_id: str, revision: int) -> Exercise | None:
+        """An exercise that has asked for more since that revision, as it was then."""
         return None
 
     def item_of(self, cell_name: str) -> Item | None:

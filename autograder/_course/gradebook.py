@@ -225,6 +225,16 @@ class Gradebook:
                 for id_, name, kind in cells[book]:
                     self._enter_cell({"notebook_id": row, "cell_id": id_}, kind, (book, name), work)
 
+    def remove_submission(self, student: str, lesson: str) -> None:
+        store = self._store
+        key = {"student_id": student, "assignment_id": store.first("assignment", "id", name=lesson)}
+        for (work,) in store.select("submitted_assignment", "id", **key):
+            for (notebook,) in store.select("submitted_notebook", "id", assignment_id=work):
+                store.delete("grade", notebook_id=notebook)
+                store.delete("comment", notebook_id=notebook)
+            store.delete("submitted_notebook", assignment_id=work)
+            store.delete("submitted_assignment", id=work)
+
     def _enter_cell(
         self, key: dict[str, str], kind: str, at: CellKey, work: EnteredSubmission
     ) -> None:

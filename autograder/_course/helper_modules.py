@@ -6,6 +6,7 @@ from pathlib import Path
 
 from .._basics.files import python_path
 
+# Unlike `imported_modules`, it finds imports in functions, relative ones and extensions.
 _IMPORTING = re.compile(r"(?m)^[ \t]*(?:import|from|%load_ext) .*")
 
 

@@ -263,7 +263,7 @@ FOREIGN_ID = Note(
     "foreign_id", lazy("the notebook uses the numbers of `{}`, which is not an id of this person")
 )
 NOT_ASKED = Note(
-    "not_asked", lazy("the answer fails only what an earlier edition of the lesson did not ask for")
+    "not_asked", lazy("the notebook is an earlier version of the lesson, which asked for less here")
 )
 NO_ID = Note("no_id", lazy("the notebook gives no id to `variant`"))
 NEAR_MISS = Note("near_miss", lazy("the answer `{}` differs from `{}` only in how it is written"))

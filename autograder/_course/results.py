@@ -107,6 +107,10 @@ class Results:
             )
         self.forget_feedback(student, lesson)
 
+    def forget(self, student: str, lesson: str) -> None:
+        for table in ("cell_results", "results"):
+            self._store.delete(table, student=student, lesson=lesson)
+
     def forget_feedback(self, student: str, lesson: str) -> None:
         """Have the student's pages written again."""
         self._store.delete("derived", key=f"feedback/{student}/{lesson}")

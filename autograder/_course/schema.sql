@@ -29,7 +29,7 @@ CREATE TABLE lessons (
     due TEXT,
     notebooks JSON TEXT, -- a copy of what generating it put in the gradebook
     handout JSON TEXT, -- the cells that the first hand-out had, by notebook
-    exercises JSON TEXT, -- the catalog's exercises as it was first graded with them, by id
+    exercises JSON TEXT, -- the catalog's exercises as they were when it entered the course, by id
     cell_seconds REAL, -- the time limit that `reservo release` worked out
     allowed JSON TEXT, -- a digest of each objection to its release that the instructor accepted
     under_way INTEGER -- we have written its source, and not released it yet

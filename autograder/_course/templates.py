@@ -87,14 +87,12 @@ class Template:
     ignored_stderr: str = ""  # a regular expression
 
     def exercise(self, exercise_id: str) -> Exercise | None:
+        """The one that this notebook's text asks for, whatever the installed version asks."""
         known = self.carried.get(exercise_id) or self.pinned.get(exercise_id)
-        found = known or self.catalog.find(exercise_id)
-        if not isinstance(found, Exercise):
+        if not isinstance(found := known or self.catalog.find(exercise_id), Exercise):
             return None
-        return found.with_only(lambda case: not case.asked_by or self._says(case.asked_by))
-
-    def _says(self, word: str) -> bool:
-        return any(word in cell.source for cell in self.solved.cells)
+        revision = revision_of(self.solved)
+        return found if revision >= found.since else self.catalog.earlier(exercise_id, revision)
 
     @cached_property
     def carried(self) -> dict[str, Exercise]:
@@ -178,6 +176,15 @@ class Template:
         texts = {cell.text for cell in notebook.cells}
         votes = {lang: len(texts & known) for lang, known in self.editions.items()}
         return max([self.lang, *votes], key=lambda lang: votes.get(lang, 0))
+
+
+def revision_of(notebook: Notebook) -> int:
+    """Of the catalog's text in a notebook. One that does not name its lesson counts as current."""
+    if (stated := notebook.tag("revision")).isdecimal():
+        return int(stated)
+    if not notebook.tag("lesson"):
+        return sys.maxsize
+    return 2 if notebook.tag("cells") else 1  # Versions 1.1 and 1.0 stated none.
 
 
 def role_of(cell: Cell) -> Role:

@@ -10,10 +10,13 @@ from traitlets.config.loader import PyFileConfigLoader
 
 from .._authoring.generating import ExactPaths
 from .._basics.files import remove
+from .._course.assignments import load_assignments
 from .._course.folder import Course
 from .._course.founding import write_config
 from .._course.notebooks import Unreadable, read_notebook
 from .._errors import UserError
+from .._grading.migration import open_record
+from .catalog import Lessons
 from .lessons import assignment_id, lesson_numbers
 from .masters import notebook_name, solved_notebook
 from .merging import stamped
@@ -37,6 +40,8 @@ def create_course(folder: Path, lang: str) -> None:
         draft.rename(ready)
     for part in (part for part in COURSE_PARTS if (ready / part).exists()):
         (ready / part).rename(folder / part)
+    open_record(course := Course(folder, Lessons()))
+    load_assignments(course)  # This pins today's exercises.
     remove(ready)
 
 
@@ -49,6 +54,7 @@ def add_lab(course: Course, lab: str, lang: str) -> bool:
     course.set_under_way(lab, True)
     remove(release)
     _add_lesson(course.root, lab, lang)
+    load_assignments(course)
     course.set_under_way(lab, False)
     return True
 

@@ -18,6 +18,7 @@ from .includes import expand_includes
 from .lessons import MASTERS, assignment_id, find_item, lesson_folder, worded
 
 FORMAT = 1
+REVISION = 3  # docs/authors.md says when to raise it.
 START_PAGE = "00"
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 
@@ -42,10 +43,11 @@ def solved_notebook(lesson: str, lang: str, self_study: bool = False) -> Noteboo
     for cell in cells:
         if cell.cell_type == "markdown":
             cell.source = _link_lessons(cell.source, lang, self_study)
+    about = {"format": FORMAT, "revision": REVISION, "lesson": assignment_id(lesson), "lang": lang}
     metadata = {
         "kernelspec": KERNEL,
         "language_info": {"name": "python"},
-        "reservo": {"format": FORMAT, "lesson": assignment_id(lesson), "lang": lang},
+        "reservo": about,
     }
     return new_notebook(cells=cells, metadata=metadata)
 

@@ -32,7 +32,8 @@ class NewText:
 
 @dataclass
 class Upgrade:
-    graded: list[str]  # the lessons with work: their checks are renewed, and their text stays
+    lessons: list[str]  # their checks are renewed
+    graded: list[str]  # those with work, whose text stays
     changes: list[Change] = field(default_factory=list)
     texts: list[NewText] = field(default_factory=list)
     unfinished: list[str] = field(default_factory=list)  # a stopped upgrade has not released them
@@ -43,7 +44,7 @@ def plan_upgrade(course: Course, only: str = "") -> Upgrade:
     names = [name for name in open_run(course).assignments if only in ("", name)]
     lessons, _ = load_assignments(course, renew=names)
     names = [name for name in names if name in lessons]
-    plan = Upgrade([name for name in course.handins.lessons() if name in names])
+    plan = Upgrade(names, [name for name in course.handins.lessons() if name in names])
     plan.changes = score_changes(course, lessons, plan.graded)
     plan.texts = [t for name in names if name not in plan.graded for t in _newer(course, name)]
     plan.unfinished = list(filter(course.is_under_way, names))
@@ -63,16 +64,17 @@ def apply_upgrade(course: Course, plan: Upgrade) -> list[str]:
         for text in (text for text in plan.texts if text.lesson == lesson):
             write_whole(text.path, nbformat.writes(text.notebook))
         try:
-            release(course, lesson)
+            release(course, lesson, renew=True)
         except UserError as error:
             for path in backup.glob("*.ipynb"):
                 copy_whole(path, course.folder("source", ".", lesson) / path.name)
             warnings.append(f"{lesson} keeps its text, since with your edits: {error}")
         course.set_under_way(lesson, False)
-    lessons, _ = load_assignments(course, renew=plan.graded)
+    lessons, _ = load_assignments(course, renew=plan.lessons)
+    with course.transaction():
+        for name in plan.lessons:
+            lessons[name].pin_exercises(course)
     for name in plan.graded:
-        with course.transaction():
-            lessons[name].begin_grading(course)
         publish(course, grade_course(course, lesson=name, force=True))
     return warnings
 

@@ -37,7 +37,7 @@ def _visible(item: Item) -> dict[str, object]:
         mistakes=[replace(mistake, code="") for mistake in mistakes],
         english={es: en for es, en in item.english.items() if es in shown},
         glosses={es: en for es, en in item.glosses.items() if es[:50] in shown},
-        personal=True,  # This makes `nbgrader autograde` fail, where it would skip hidden cases.
+        visible_only=True,
     )
     return to_data(exercise)
 

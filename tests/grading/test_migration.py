@@ -82,13 +82,12 @@ def test_an_upgrade_is_shown_first_and_keeps_the_instructors_edits(first_school)
 
 
 def test_a_new_hidden_case_changes_nothing_until_it_is_asked_for(school, monkeypatch):
+    """Nothing but `reservo init` has worked on the course when the case is installed."""
     school.hand_in("ana", school.solved())
-    school.grade()
     exercise = lesson_items("03")["03.1"]
     stricter = replace(exercise, cases=[*exercise.cases, Case("1", "2", hidden=True)])
     monkeypatch.setitem(lesson_items("03"), "03.1", stricter)
-    assert school.grade().executed == 0
-    assert not school.grade(force=True).changes
+    assert [result.score for result in school.grade().results] == [8]
     [change] = plan_upgrade(open_course(school.folder)).changes
     assert (change.student, change.old) == ("ana", "8/9")
 
@@ -163,6 +162,45 @@ def test_the_sample_term_gives_its_transcript(second, new_school, monkeypatch):
     # Version 1.1 said that the hand-in of a student who had dropped "counts".
     assert said.count("(not graded)") == 1
     assert said.replace("(not graded)", "(counts)") == transcript
+
+
+def right_in_1_1(old, lesson):
+    """The solution of version 1.1, with changes that only its checks let pass."""
+    [path] = old.folder.glob(f"source/{lesson}/*.ipynb")
+    text = path.read_text(encoding="utf-8")
+    text = text.replace("= dict(CONCEPT_FALLBACK_DECISIONS)", "= CONCEPT_FALLBACK_DECISIONS")
+    text = text.replace("except ModelError:", "except KeyError:")
+    return text.replace("is None or doubtful:", "is None or '?' in text:").encode()
+
+
+def stricter_scores(school, student):
+    """Of 07.1, 08.1 and 08.3, which ask for more since version 1.1."""
+    scores = {at[3]: score for at, (score, _) in school.cell_scores().items() if at[0] == student}
+    return [scores[f"check-{number}"] for number in ("07-1", "08-1", "08-3")]
+
+
+@pytest.mark.slow
+def test_lessons_that_1_1_handed_out_and_never_graded_keep_their_checks(second):
+    school = second()
+    for lesson in ("lesson07", "lesson08"):
+        school.hand_in("zoe", right_in_1_1(school, lesson), lesson=lesson)
+    school.grade()
+    assert stricter_scores(school, "zoe") == [2, 3, 4]
+    school.reservo("upgrade", "--apply", "--lesson=8")
+    assert stricter_scores(school, "zoe") == [2, 3, 4]
+
+
+@pytest.mark.slow
+def test_an_earlier_notebook_that_fails_a_stricter_exercise_is_held(second, new_school, tmp_path):
+    old, school = second(), new_school.copy(tmp_path / "new")
+    for lesson in ("lesson07", "lesson08"):
+        [blank] = old.folder.glob(f"release/{lesson}/*.ipynb")
+        school.hand_in("zoe", right_in_1_1(old, lesson), lesson=lesson)
+        school.hand_in("blank", blank.read_bytes(), lesson=lesson)
+    school.grade()
+    assert stricter_scores(school, "zoe") == [None] * 3
+    assert stricter_scores(school, "blank") == [0] * 3
+    assert "earlier version of the lesson" in school.rows("lesson08")["zoe"]["notes"]
 
 
 @pytest.mark.slow

@@ -52,20 +52,7 @@ def _give_to_team(course: Course, team: list[str], chosen: Handin) -> None:
         student.groups[lesson] = chosen.student
         if student.id != chosen.student:
             course.deadlines.set_extension(lesson, student.id, None)
-            _forget_result(course, student.id, lesson)
+            course.results.forget(student.id, lesson)  # Their upload and its marks stay.
+            course.gradebook.remove_submission(student.id, lesson)
     if untils := [extended[id_] for id_ in team if id_ in extended]:
         course.deadlines.set_extension(lesson, chosen.student, max(untils))
-
-
-def _forget_result(course: Course, student: str, lesson: str) -> None:
-    """Their own upload no longer has a grade. It and its marks stay in the record."""
-    store = course.store
-    store.delete("cell_results", student=student, lesson=lesson)
-    store.delete("results", student=student, lesson=lesson)
-    key = {"student_id": student, "assignment_id": store.first("assignment", "id", name=lesson)}
-    for (work,) in store.select("submitted_assignment", "id", **key):
-        for (notebook,) in store.select("submitted_notebook", "id", assignment_id=work):
-            store.delete("grade", notebook_id=notebook)
-            store.delete("comment", notebook_id=notebook)
-        store.delete("submitted_notebook", assignment_id=work)
-        store.delete("submitted_assignment", id=work)

@@ -6,13 +6,14 @@ from dataclasses import replace
 from ..._course import notes
 from ..._course.notebooks import Cell, Notebook, defined_names
 from ..._course.notes import Note
-from ..._course.templates import Slot, Template
+from ..._course.templates import Slot, Template, revision_of
 from .matching import Matching, Placed, as_code, is_python, statements
 
 
 class Repaired:
     def __init__(self, template: Template, notebook: Notebook) -> None:
         self.lang = template.language_of(notebook)
+        self.revision = revision_of(notebook)
         self.notes: list[Note] = []
         self._match = Matching(template, notebook.cells)
         if earlier := _never_received(self._match):

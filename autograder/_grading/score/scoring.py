@@ -128,8 +128,8 @@ class Scored:
         script = self.repaired.template.by_name.get(exercise.answer)
         if verdict.failed and script and len(self.repaired.attempts(script)) > 1:
             return notes.SEVERAL_SCRIPTS.about(script.name)
-        words = {exercise.cases[at].asked_by for at in verdict.failed}
-        if words and not any(w in p.cell.source for w in words for p in self.repaired.cells):
+        is_wrong = verdict.failed and verdict.state != "not_attempted"
+        if is_wrong and self.repaired.revision < exercise.since:
             return notes.NOT_ASKED
         for at in verdict.failed if all(case.hidden for case in exercise.cases) else ():
             texts = step.observations[at].text, exercise.cases[at].expected
