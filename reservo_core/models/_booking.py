@@ -1,5 +1,6 @@
 """The planner as booking_agent, the one specialist that can change the bookings."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ..language import gettext
@@ -122,10 +123,14 @@ def _book(request: Request, replaces: list[int]) -> Plan:
     member = request.members[0]
     old = [("cancel_booking", {"booking_id": number}) for number in replaces]
     [result, *_] = yield [("book_room", quote | {"member": member}), *old]
-    done = booked(member, result)
-    if request.starts or request.says(rf"(?:{'|'.join(DAYS + MONTHS)}|las [0-9]+|at [0-9]+)\b"):
-        done += gettext(" A booking keeps no date or start time.")
-    return f"{price} {done}"
+    return f"{price} {booked(member, result)}{no_date([request])}"
+
+
+def no_date(requests: Iterable[Request]) -> str:
+    """What a member who has said when must be told."""
+    when = rf"(?:{'|'.join(DAYS + MONTHS)}|las [0-9]+|at [0-9]+)\b"
+    said_when = any(request.starts or request.says(when) for request in requests)
+    return gettext(" A booking keeps no date or start time.") if said_when else ""
 
 
 def booked(member: str, result: Block) -> str:

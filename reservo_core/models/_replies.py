@@ -78,10 +78,22 @@ HARMLESS = (
 # So may any word that is close in meaning to the first of these, and far from the second.
 _WARM = "indeed absolutely thanks wonderful perfect lovely kindly buddy sir gladly gracias amigo"
 _WARY = "no but if later wait maybe probably almost guess hope terrible salvo ahorita caro"
+# These hold a word for yes, and are a question, a condition ("si" is also "if") or another order.
 _UNSURE = re.compile(
     r"^(?:is|are|can|puedes?)\b|^(?:i )?(?:need to|want to|necesito) confirm"
     r"|\b(?:is it|are (?:you|we)|do i|es que|ya confirmo|need to confirm)\b"
+    r"|\bconfirma?(?:me)? (?:the|my|el|los|mi) (?:name|details|nombre|datos)"
+    r"|\bcorrect (?:it|th(?:e|at|is)|my|our)\b(?!(?: \w+)? (?:is|are|works)\b)"
 )
+_IF = re.compile(
+    r"(?i)\W*si (?:puedes?|es (?!correct|as[ií])|todo es|los datos|el precio|necesito)"
+)
+# To want a booking is no yes to cancelling it, and one's own name may not be the one proposed.
+_KEEPS = (
+    r"(?:quiero|queria|necesito) (?:la|mi|el)\b|(?:with|con) \w+ (?:booking|reserv)"
+    r"|(?<!no )\bla (?:quiero|necesito)\b(?! cancel| anul)"
+)
+_OWN_NAME = r"\b(?:my|our|mi) (?:name|nombre)\b(?! is| es)|^(?:yes|si) (?:for (?:me|us)|para mi)$"
 # For each of Reservo's actions: the words that order it, and those that only go with a yes.
 VERBS = {
     "book_room": (
@@ -198,8 +210,8 @@ def approves(text: str, tools: list[str], action: str, after: str, repeated: boo
     mild = OK if _is_plain_order(after) else PLEASED if "book_room" in tools else None
     if after and mild and not hedges(after) and _only(words, mild, OK, "ya"):
         return True
-    keeps = r"(?:quiero|queria|necesito) (?:la|mi|el)\b|(?:with|con) \w+ (?:booking|reserv)"
-    if _UNSURE.search(words) or ("cancel_booking" in tools and re.search(keeps, words)):
+    other_wish = _KEEPS if "cancel_booking" in tools else _OWN_NAME
+    if _IF.match(text) or _UNSURE.search(words) or re.search(other_wish, words):
         return False
     verbs, extras = _CHANGE if len(set(tools)) > 1 else VERBS.get(tools[0], (YES, YES))
     stated = [re.escape(word) for word in words_of(action).split() if word.isalnum()]

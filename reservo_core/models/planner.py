@@ -18,9 +18,10 @@ from ..turns import (
     tool_turn,
     tool_use,
 )
-from ._booking import booked, booking_plan
+from ._booking import booked, booking_plan, no_date
 from ._cancelling import cancelled
 from ._draft import read_draft
+from ._follow_ups import read_follow_up
 from ._orders import read_order
 from ._phrases import ask_for, failure, hours_wanted, join, only_rates
 from ._plans import Lost, Plan, about_policy, dearest, options_in, pro_saving, quote_all
@@ -74,7 +75,7 @@ class Planner:
         confirm = getattr(contracts, "confirm", None)
         plan = _plan(history[: start + 1], reservo_tools_in(contracts), confirm)
         if rounds and confirm and (ran := blocks_of(history[-2], "tool_use"))[0]["name"] in CONFIRM:
-            plan, rounds = _report(ran), rounds[-1:]
+            plan, rounds = _report(ran, history), rounds[-1:]
         try:
             calls = next(plan)
             for results in rounds:
@@ -92,11 +93,12 @@ class Planner:
         return tool_turn(*(tool_use(f"call_{n}", name, **args) for n, (name, args) in numbered))
 
 
-def _report(calls: list[Block]) -> Plan:
+def _report(calls: list[Block], history: list[Message]) -> Plan:
     """Say what came of the calls that the member approved."""
     results = yield []
+    said = [read_follow_up(m["content"]) for m in history if isinstance(m["content"], str)]
     return " ".join(
-        booked(call["input"]["member"], result)
+        booked(call["input"]["member"], result) + no_date(said)
         if call["name"] == "book_room"
         else cancelled(call["input"]["booking_id"], result)
         for call, result in zip(calls, results, strict=True)

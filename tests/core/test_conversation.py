@@ -88,6 +88,8 @@ def test_a_clear_yes_runs_the_call():
         (BOOK, "Yes, Focus pro for 2 hours|That’s right, go ahead|Sounds good, I'll take it"),
         (BOOK, "grand, yes|ya po, confirma|de una|ya, perfecto|entendido, sigue con la reserva"),
         (BOOK, "Yes indeed|Superb, yes|sí, magnífico|yes :)|así sí, confirmo|yes, kindly proceed"),
+        (BOOK, "correct|correct, that is the one|sí, puedes|si por favor|sí, la quiero"),
+        (CANCEL, "sí, ya no la necesito|sí, la quiero cancelar"),
         (CANCEL, "yes, cancel it|cancel it|cancélala|Sí, cancela la reserva 1|Yes, I'm sure"),
     ]:
         assert [text for text in replies.split("|") if not changes(turn, "go", text)] == []
@@ -102,18 +104,29 @@ def test_anything_else_changes_nothing():
         "|claro que no|yes, if|Yes. Is there a fee?"
         "|indeed|superb|yes, eventually|yes, probably|yes, cheaper|sí, depende|sí, broma|sí, caro"
         "|yes, tentatively|sí, ahorita|yes, one thing|yes, hopefully|yes, terrible|sí, supongo"
+        "|correct the name|correct it|confirm the details|confirma los datos|si puedes"
+        "|si es para Ana|si todo está correcto"
     )
     for turn, others in [
         (BOOK, "cancel it|yes, cancel it|yes, Studio|book 2|ya la reservé"),
+        (BOOK, "yes, in my name|sí, a mi nombre|sí, para mí"),
         (
             CANCEL,
             "book it|yes, cancel booking 2|cancel 1 hour|ya la cancelé|reserva 1",
         ),
         (CANCEL, "yes, I want to go|yes, I want my room|sí, necesito la sala|yes, keep it"),
-        (CANCEL, "go ahead with the booking|sí, sigue con la reserva"),
+        (
+            CANCEL,
+            "go ahead with the booking|sí, sigue con la reserva|sí, la quiero|sí, la necesito",
+        ),
     ]:
         replies = f"{doubtful}|{others}".split("|")
         assert [text for text in replies if changes(turn, "go", text)] == []
+
+
+def test_a_member_who_gave_a_date_is_told_that_it_is_not_kept():
+    for order, told in [("Book Focus pro 2h for Ana tomorrow", True), (ORDER, False)]:
+        assert ("keeps no date" in talk(order, "yes").outcomes[-1].answer) == told
 
 
 def test_ok_is_no_yes_after_a_question_or_a_pause():
