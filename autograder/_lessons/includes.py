@@ -9,7 +9,7 @@ import re
 import textwrap
 import tokenize
 
-from reservo_core.language import gettext
+import reservo_core.language as language
 
 # A call of gettext, its `.format(...)` if any, and the comma that may trail it.
 _MESSAGE = re.compile(r'gettext\(\s*(".*")\s*\)(\.format\([^()]*\))?(?:,(?=\s*\)))?')
@@ -41,7 +41,7 @@ def _teachable(name: str) -> str:
 def _with_plain_messages(source: str) -> str:
     """Write each message out in the edition's language, as a string or an f-string."""
     for call in _MESSAGE.finditer(source):
-        text = json.dumps(gettext(ast.literal_eval(call[1])), ensure_ascii=False)
+        text = json.dumps(language.gettext(ast.literal_eval(call[1])), ensure_ascii=False)
         source = source.replace(call[0], f"f{text}" if call[2] else text)
     return source
 
