@@ -49,7 +49,6 @@ def problem(kind: str, who: str, sdk: str, name: str, **details: object) -> str:
     sentence = str(_PROBLEMS[kind]).format(
         who=who,
         sdk=sdk,
-        key=f"{sdk.upper()}_API_KEY",
         url=f"{sdk.upper()}_BASE_URL",
         model=f"RESERVO_{name.upper()}_MODEL",
         **details,

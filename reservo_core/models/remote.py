@@ -36,7 +36,6 @@ class RemoteModel(ABC):
     _client: str  # the SDK's class
     _default_url: str
     _path: str
-    _key_optional = False
 
     def __init__(
         self,
@@ -47,19 +46,26 @@ class RemoteModel(ABC):
         retries: int,
         options: Mapping[str, Any],
     ) -> None:
-        if taken := ", ".join(sorted(NOT_OPTIONS & options.keys())):
-            raise ModelError(self._say("not an option", names=taken))
-        json.dumps(options)  # a value that is not JSON fails here, and not as a lost connection
         prefix = self._sdk.upper()
         self.options = options
         self.model = model
-        self.base_url = base_url or os.environ.get(f"{prefix}_BASE_URL")
+        usual = os.environ.get(f"{prefix}_BASE_URL")
+        self.base_url = base_url or usual
+        # The key in the environment is for the environment's server, and goes to no other.
+        elsewhere = base_url and base_url.rstrip("/") != (usual or self._default_url).rstrip("/")
+        self._key_name = "api_key" if elsewhere else f"{prefix}_API_KEY"
+        self._key_optional = bool(elsewhere)
         self.timeout = timeout
         self.retries = retries
         self.input_tokens = 0
         self.output_tokens = 0
         # A function, so that printing this object's attributes cannot show the key.
-        self._key = lambda: (api_key or os.environ.get(f"{prefix}_API_KEY", "")).strip()
+        self._key = lambda: (
+            api_key or ("" if elsewhere else os.getenv(self._key_name, ""))
+        ).strip()
+        if taken := ", ".join(sorted(NOT_OPTIONS & options.keys())):
+            raise ModelError(self._say("not an option", names=taken))
+        json.dumps(options)  # a value that is not JSON fails here, and not as a lost connection
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.model!r})"
@@ -146,7 +152,7 @@ class RemoteModel(ABC):
         return "call as text" if _holds_a_call(text, contracts) else None
 
     def _say(self, kind: str, **details: object) -> str:
-        return problem(kind, str(self._title), self._sdk, self.name, **details)
+        return problem(kind, str(self._title), self._sdk, self.name, key=self._key_name, **details)
 
 
 def can_be_strict(contract: Contract) -> bool:

@@ -274,7 +274,7 @@ def test_arguments_win_over_the_environment(server, monkeypatch):
     monkeypatch.setenv("ANTHROPIC_API_KEY", f"{KEY}\n")
     route_by_model("hola", ClaudeModel())
     with FakeClaude() as other:
-        route_by_model("hola", ClaudeModel("from-argument", other.url))
+        route_by_model("hola", ClaudeModel("from-argument", other.url, api_key=KEY))
     assert [request["model"] for request in server.requests] == ["from-environment"]
     assert [request["model"] for request in other.requests] == ["from-argument"]
 

@@ -80,6 +80,14 @@ def test_openais_own_host_gets_the_newer_name_for_the_limit(server, monkeypatch)
     assert "OPENAI_API_KEY" in failure(OpenAIModel("tiny")) and len(asked) == 2
 
 
+def test_the_key_in_the_environment_goes_only_to_the_environments_server(server, monkeypatch):
+    server.keys = (KEY,)
+    route_by_model("hola", OpenAIModel("tiny", f"{server.url}/"))
+    monkeypatch.delenv("OPENAI_BASE_URL")
+    assert "check api_key" in failure(OpenAIModel("tiny", server.url))
+    route_by_model("hola", OpenAIModel("tiny", server.url, api_key=KEY))
+
+
 def test_a_local_server_needs_no_key_and_no_usage_and_text_means_nobody(server, monkeypatch):
     monkeypatch.delenv("OPENAI_API_KEY")
     server.replies, server.usage = [say("Not about rooms.", tool_calls=[])], None
