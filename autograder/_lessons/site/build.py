@@ -8,9 +8,11 @@ from jupyterlite_pyodide_kernel.constants import PYODIDE_CDN_URL
 
 from reservo_core.language import LANGUAGES
 
+from ..._course.founding import CONFIG_FILE
+from ..._errors import UserError
 from ..workspace import start_page
 from .editions import add_edition, add_landing_page
-from .folder import check_folder, publish
+from .folder import Digests, check_folder, publish
 from .lite import KERNEL, build_lite, configure, find_extension
 from .runtime import copy_pyodide
 from .wheels import write_wheels
@@ -26,7 +28,9 @@ def build_site(
 
     With a course's `release` folder it shows that, in `lang`, and holds no solution.
     """
-    check_folder(folder)
+    earlier = check_folder(folder)
+    if not release:
+        _refuse_solutions_for_a_class(folder, earlier)
     with TemporaryDirectory() as temporary:
         scratch = Path(temporary)
         if pyodide:
@@ -42,6 +46,17 @@ def build_site(
         configure(site, appName="Reservo", exposeAppInBrowser=True, keepVersions=True)
         (site / ".nojekyll").touch()  # GitHub Pages otherwise drops names that start with _
         publish(site, folder)
+
+
+def _refuse_solutions_for_a_class(folder: Path, earlier: Digests) -> None:
+    """Other commands take the course in the current folder, so `--course` is easy to forget."""
+    places = [Path.cwd(), *folder.resolve().parents]
+    in_a_course = any((place / CONFIG_FILE).exists() for place in places)
+    if in_a_course or (earlier and not any(name.startswith("files/es/") for name in earlier)):
+        raise UserError(
+            "Without --course, the site shows every solution and hidden case. For your class, add "
+            "--course DIR. For self-study, build it in a new folder, away from any course."
+        )
 
 
 def _add_kernel(site: Path, pyodide_url: str, solutions: bool) -> None:
