@@ -16,6 +16,7 @@ from ._packing import Packing
 NETWORK = LEXICON.with_name("network.zip")
 ROUTES = ("booking_agent", "policy_agent", "pricing_agent", "none")
 REMEMBERED_WORDS = 2048
+INPUT_STEPS = 4095  # few enough that 4,096 inputs times a signed byte add up within 32 bits
 
 
 def fragments(word: str, buckets: int) -> list[int]:
@@ -43,17 +44,18 @@ class Table:
 
 
 class Layer:
-    """inputs @ weights + bias, in whole numbers."""
+    """Computes `inputs @ weights + bias`: each input times its row of weights, all added up."""
 
     def __init__(self, weights: Table, bias: list[float]) -> None:
         self.scale, self.bias = weights.scale, bias
         self.packing = Packing(weights.width, bits=32)
-        self.rows = [self.packing.pack(weights.row(number)) for number in range(len(weights))]
+        self.packed_rows = [self.packing.pack(weights.row(n)) for n in range(len(weights))]
 
     def __call__(self, inputs: Sequence[float]) -> list[float]:
-        step = max(map(abs, inputs)) / 4095 or 1.0  # 4,096 such inputs cannot overflow 32 bits
-        whole = [round(value / step) for value in inputs]
-        sums = self.packing.unpack(sum(map(mul, whole, self.rows)))
+        # A packed row can only be multiplied by an integer, so inputs are counted in small steps.
+        step = max(map(abs, inputs)) / INPUT_STEPS or 1.0
+        counts = [round(value / step) for value in inputs]
+        sums = self.packing.unpack(sum(map(mul, counts, self.packed_rows)))
         scale = step * self.scale
         return [scale * value + bias for value, bias in zip(sums, self.bias, strict=True)]
 

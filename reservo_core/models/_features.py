@@ -33,6 +33,7 @@ class Reader:
         counts = Counter(word for text in texts for word in words_of(text))
         self.lexicon = Lexicon(sorted(counts, key=lambda word: (-counts[word], word)))
         self.anchors = list(self.lexicon.familiar)[:ANCHORS]
+        # A layer whose weights are the anchors' directions gives a word's cosine with each anchor.
         columns = zip(*map(self._direction, self.anchors), strict=True)
         weights = array("b", [round(127 * value) for column in columns for value in column])
         table = Table(weights.tobytes(), len(self.anchors), 1 / 127)

@@ -28,12 +28,13 @@ def vector(features: Features) -> Vector:
 class Linear:
     """Learns to score a text at 1 or more for its route, and at 0 or less for the others.
 
-    Route 0 is "nobody". Each feature has a row of weights, with one for each route.
+    Route 0 is "nobody". Each feature has a row of weights, with one for each route, packed
+    into one integer. A weight is a sum of features times steps, so it counts in 1 / UNIT**2.
     """
 
     def __init__(self, routes: int) -> None:
         self.routes, self.packing = routes, Packing(routes, bits=64)
-        self.rows: dict[str, int] = {}
+        self.rows: dict[str, int] = {}  # a feature's name -> its packed row
 
     def learn(self, examples: list[tuple[Vector, int]], unrelated: list[Vector]) -> None:
         """Go over the examples a few times, and correct the weights after each.
@@ -70,6 +71,7 @@ class Linear:
         return softmax([SHARPNESS * score for score in (max(nobody, NOBODY), *scores)])
 
     def _scores(self, text: Vector) -> list[float]:
+        """Each route's score: every feature's value times its row of weights, all added up."""
         names, values = text
         total = sum(map(mul, values, map(self.rows.get, names, repeat(0))))
         return [score / UNIT**3 for score in self.packing.unpack(total)]
@@ -82,7 +84,7 @@ class Linear:
             wanted = pull + (is_right - score - SLACK * pull) / (1 + SLACK)
             pulls[number] = wanted if (wanted > 0) == is_right else 0.0
             changes.append(round(UNIT * (pulls[number] - pull)))
-        if step := self.packing.pack(changes):
+        if step := self.packing.pack(changes):  # one addition then moves every route's weight
             rows = self.rows
             for name, value in zip(*text, strict=True):
                 rows[name] = rows.get(name, 0) + value * step
