@@ -18,7 +18,12 @@ def glossary() -> dict[str, str]:
         return {row["es"]: row["en"] for row in csv.DictReader(file)}
 
 
+def meaning(text: str) -> str:
+    """In the English edition, what one of the course's Spanish texts means."""
+    english = glossary().get(text) or glossary().get(text.removesuffix("."), "")
+    return english if needs_gloss() else ""
+
+
 def glossed(text: str) -> str:
     """One of the course's Spanish texts, followed in the English edition by what it means."""
-    meaning = glossary().get(text) or glossary().get(text.removesuffix("."))
-    return f"{text} ({meaning})" if meaning and needs_gloss() else text
+    return f"{text} ({meaning(text)})" if meaning(text) else text

@@ -12,7 +12,7 @@ from .models._replies import approves
 from .prompts import brief_specialist
 from .specialists import CONFIRM, Card
 from .tools import book_room, cancel_booking, get_quote
-from .turns import Block, Message, Turn, blocks_of, text_turn
+from .turns import Block, Message, Turn, blocks_of, format_call, text_turn
 
 
 @dataclass(frozen=True)
@@ -97,8 +97,7 @@ def describe(call: Block, card: Card) -> str:
             return gettext(
                 "cancel all of booking #{booking_id} ({room} {tier} {hours}h, {member})"
             ).format(**arguments, **vars(booking))
-    values = ", ".join(f"{name}={value!r}" for name, value in arguments.items())
-    return gettext("run {call}").format(call=f"{call['name']}({values})")
+    return gettext("run {call}").format(call=format_call(call))
 
 
 def _orders(calls: list[Block]) -> list[tuple[str, object]]:

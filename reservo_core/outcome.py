@@ -67,13 +67,15 @@ class Outcome:
 
 
 class Meter:
-    """Stands in front of a model, and keeps the turns that it takes."""
+    """Stands in front of a model, and keeps the turns that it takes and the history so far."""
 
     def __init__(self, model: Model) -> None:
         self.model, self.name = model, model.name
         self.turns: list[Turn] = []
+        self.history: list[Message] = []
 
     def next_turn(self, history: list[Message], contracts: list[Contract]) -> Turn:
+        self.history = history
         self.turns.append(self.model.next_turn(history, contracts))
         return self.turns[-1]
 

@@ -1,18 +1,23 @@
 """The supervisor: receive, decide, dispatch, aggregate, and count what it cost."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from time import perf_counter
 
 from ._awaiting import in_background
 from .bookings import Reservo
 from .conversation import Conversation
 from .decisions import RoutingDecision, as_decision
+from .errors import ModelError
 from .language import gettext, same_message
 from .loop import Script, as_model, run_specialist
 from .models import Model, Planner
 from .outcome import Meter, Outcome, measured, request_cost
 from .routers import Router, for_specialists, route_hybrid
 from .specialists import SPECIALISTS, Specialists, reservo_cards
-from .turns import final_text
+from .turns import final_text, finished_calls, format_call
+
+READ_ONLY = ("list_rooms", "get_quote", "search_docs")
 
 
 def apology_for(specialists: Specialists) -> str:
@@ -64,7 +69,7 @@ class Supervisor:
         if decision.target is None:
             outcome = Outcome(decision, [], self.apologize(), request_cost(decision, []))
         else:
-            with self.reservo.open():
+            with self.reservo.open(), _telling_what_ran(model):
                 turn, trace = run_specialist(decision.target, text, model, self.specialists)
             cost = request_cost(decision, trace)
             outcome = Outcome(decision, trace, final_text(turn), cost, model.name)
@@ -85,3 +90,18 @@ class Supervisor:
     async def ahandle(self, text: str, model_script: Script | None = None) -> Outcome:
         """`handle`, for an async program."""
         return await in_background(self.handle, text, model_script)
+
+
+@contextmanager
+def _telling_what_ran(model: Meter) -> Iterator[None]:
+    """A model's failure undoes nothing, so its message must name what a retry would repeat."""
+    try:
+        yield
+    except ModelError as error:
+        ran = [call for call in finished_calls(model.history) if call["name"] not in READ_ONLY]
+        warning = gettext(
+            "Before the failure, {} had already run, and it stands: sending the request again may "
+            "repeat it."
+        ).format(", ".join(map(format_call, ran)))
+        error.args = (f"{error} {warning}",) if ran else error.args
+        raise

@@ -36,6 +36,20 @@ def final_text(turn: Turn) -> str:
     return "\n".join(block["text"] for block in blocks_of(turn, "text"))
 
 
+def finished_calls(history: list[Message]) -> list[Block]:
+    """The calls that ran, and did not fail."""
+    results = [result for message in history for result in blocks_of(message, "tool_result")]
+    done = {result["tool_use_id"] for result in results if not result.get("is_error")}
+    calls = [call for message in history for call in blocks_of(message, "tool_use")]
+    return [call for call in calls if call["id"] in done]
+
+
+def format_call(call: Block) -> str:
+    """A call as Python would write it."""
+    arguments = ", ".join(f"{name}={value!r}" for name, value in call["input"].items())
+    return f"{call['name']}({arguments})"
+
+
 def count_model_calls(history: list[Message]) -> int:
     """Each assistant turn took one call to the model."""
     return sum(message["role"] == "assistant" for message in history)

@@ -5,10 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 from zlib import crc32
 
-from ..decisions import RoutingDecision
 from ..language import gettext
 from ..results import Evaluation, Routed
-from ..turns import Turn, blocks_of, final_text
 from ._examples import ADVISED, Example, count_by_route, fewer_than, gist
 
 SUSPECT = 10  # how many times likelier than its label another route must be
@@ -119,12 +117,6 @@ def deal(examples: list[Example], folds: int) -> dict[str, int]:
     for *_, card in deck:
         dealt.setdefault(card, len(dealt) % folds)
     return {text: dealt[card] for text, card in gists.items()}
-
-
-def decision_in(turn: Turn, source: str) -> RoutingDecision:
-    nobody = {"agent": None, "reason": final_text(turn)}
-    said: dict[str, Any] = next((call["input"] for call in blocks_of(turn, "tool_use")), nobody)
-    return RoutingDecision(said["agent"], said["reason"], "model", source=source, turn=turn)
 
 
 def _odds_against(miss: Routed) -> float:

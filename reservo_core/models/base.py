@@ -30,10 +30,15 @@ def ask_for_route(
     contracts = Briefing([route_tool(specialists)], prompt or router_prompt(specialists))
     turn = model.next_turn([{"role": "user", "content": text}], contracts)
     require_success(turn)
+    return decision_in(turn, specialists, model.name)
+
+
+def decision_in(turn: Turn, specialists: Specialists, source: str) -> RoutingDecision:
+    """A turn with no call means that nobody fits."""
     if blocks_of(turn, "tool_use"):
-        return replace(extract_routing_decision(turn, specialists), source=model.name)
+        return replace(extract_routing_decision(turn, specialists), source=source)
     reason = final_text(turn) or gettext("no specialist fits")
-    return RoutingDecision(None, reason, "model", source=model.name, turn=turn)
+    return RoutingDecision(None, reason, "model", source=source, turn=turn)
 
 
 def split_offer(route_tool: Contract, learned: Collection[str]) -> tuple[list[str], list[str]]:

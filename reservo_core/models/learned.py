@@ -25,8 +25,8 @@ from ._features import Reader
 from ._lexicon import Lexicon
 from ._linear import Linear, Vector, vector
 from ._saved import read_model, write_model
-from ._validation import CrossValidation, deal, decision_in
-from .base import ask_for_route
+from ._validation import CrossValidation, deal
+from .base import ask_for_route, decision_in
 from .local import request_to_route, routing_turn
 
 __all__ = ["ExamplesError", "LearnedModel", "embedding"]
@@ -121,7 +121,8 @@ class LearnedModel:
             linear = self._learn((pair for pair in folds if folds[pair] != fold), vectors)
             for text, route in (pair for pair in folds if folds[pair] == fold):
                 turn = _turn(self._ask(linear, vectors[text]), self.routes, [])
-                results[text, route] = Routed(text, route, decision_in(turn, self.name))
+                decision = decision_in(turn, self.specialists, self.name)
+                results[text, route] = Routed(text, route, decision)
         return [results[example] for example in self.examples if example in results]
 
     def _vectors(self) -> dict[str, Vector]:

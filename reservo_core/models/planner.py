@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from .._glossary import needs_gloss
+from .._glossary import meaning, needs_gloss
 from ..contracts import Contract, reservo_tools_in
 from ..language import gettext
 from ..specialists import CONFIRM
-from ..tools import POLICY_DOCS
 from ..turns import (
     Block,
     Message,
@@ -47,16 +46,6 @@ ENGLISH_SUBJECTS = {
     "reembolsos": "refunds",
     "cancelación": "cancellations",
     "no-presentación": "no-shows",
-}
-ENGLISH_POLICIES = {
-    POLICY_DOCS["no-show-policy"]: (
-        "If a member misses a confirmed booking and has not cancelled at least 2 hours ahead, "
-        "Reservo charges 50% of the quoted price as a no-show fee."
-    ),
-    POLICY_DOCS["cancellation-policy"]: (
-        "Bookings can be cancelled for free up to 2 hours before they start. "
-        "Cancelling within those 2 hours incurs the no-show fee."
-    ),
 }
 
 
@@ -188,8 +177,7 @@ def _found(query: str, result: Block) -> str:
         return failure(gettext("look up the policies"), result)
     if result["content"].startswith("["):
         document = result["content"].partition("] ")[2]
-        english = ENGLISH_POLICIES.get(document)
-        if not (english and needs_gloss()):
+        if not (english := meaning(document)):
             return document
         return gettext("The policy says: “{document}” ({english})").format(
             document=document, english=english

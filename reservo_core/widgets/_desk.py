@@ -35,8 +35,7 @@ class Desk:
         first: dict[str | None, str] = {}
         for text, route in self.labeled:
             first.setdefault(route, text)
-        named = [(route or "None", text) for route, text in first.items()][:MAX_EXAMPLES]
-        return [Example(name, text, "") for name, text in named]
+        return [Example(route or "None", text) for route, text in first.items()][:MAX_EXAMPLES]
 
 
 def read_desk(data: bytes, specialists: Specialists | None) -> Desk:

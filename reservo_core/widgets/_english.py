@@ -1,13 +1,10 @@
 """The English edition's glosses of what is in Spanish: customers, keywords and policies."""
 
 import re
-from functools import cache
 
-from .. import _glossary
-from .._glossary import needs_gloss
+from .._glossary import meaning, needs_gloss
 from ..language import gettext
-from ..models.planner import ENGLISH_POLICIES, ENGLISH_SUBJECTS
-from ._examples import EXAMPLES
+from ..models.planner import ENGLISH_SUBJECTS
 from ._html import div, plain
 
 KEYWORD_GLOSSES = {
@@ -30,12 +27,6 @@ KEYWORD_GLOSSES = {
 BUILT = r"Compara el precio de ((?:Focus|Studio|Boardroom|basic|pro|, | y )+[0-9]+h\.)"
 
 
-@cache
-def glossary() -> dict[str, str]:
-    examples = {example.text: example.gloss for example in EXAMPLES.values()}
-    return _glossary.glossary() | examples | KEYWORD_GLOSSES | ENGLISH_SUBJECTS | ENGLISH_POLICIES
-
-
 def gloss(text: str) -> str:
     """In the English edition, the English for a Spanish text of the course's own."""
     if not needs_gloss():
@@ -43,7 +34,7 @@ def gloss(text: str) -> str:
     if built := re.fullmatch(BUILT, text):
         options = built[1].replace(" y ", gettext(" and "))
         return gettext("Compare the price of {options}").format(options=options)
-    return glossary().get(text, "")
+    return KEYWORD_GLOSSES.get(text) or ENGLISH_SUBJECTS.get(text) or meaning(text)
 
 
 def subtitle(english: str) -> str:

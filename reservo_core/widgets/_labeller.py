@@ -52,10 +52,12 @@ class Labeller:
     def _write(self, labels: list[Labeled]) -> None:
         if not labels:
             return self.sheet.unlink(missing_ok=True)
-        with self.sheet.open("w", encoding="utf-8-sig", newline="") as file:
+        draft = self.sheet.with_suffix(".part")  # so that a failed write loses no earlier label
+        with draft.open("w", encoding="utf-8-sig", newline="") as file:
             # After a space, a spreadsheet does not take "=…" for a formula.
             rows = [[f" {c}" if c and c[0] in "=+-@" else c for c in pair] for pair in labels]
             csv.writer(file).writerows([("text", "route"), *rows])
+        draft.replace(self.sheet)
 
     def show(self, labels: list[Labeled]) -> None:
         right = dict(labels)

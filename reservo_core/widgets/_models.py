@@ -44,18 +44,6 @@ class NoModel:
         raise ModelError(gettext("No model is picked: pick one, or load examples to learn from."))
 
 
-class Recorder:
-    """Keeps hold of the history, so that a failure cannot hide the tools that ran before it."""
-
-    def __init__(self, model: Model) -> None:
-        self.model, self.name = model, model.name
-        self.history: list[Message] = []
-
-    def next_turn(self, history: list[Message], contracts: list[Contract]) -> Turn:
-        self.history = history
-        return self.model.next_turn(history, contracts)
-
-
 class ModelPicker:
     """The free models that it is given, the remote ones, and the user's own, which it starts on."""
 

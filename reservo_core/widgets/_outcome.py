@@ -4,17 +4,10 @@ from ..bookings import Reservo
 from ..errors import ModelError
 from ..language import gettext, ngettext
 from ..outcome import Outcome
-from ..turns import Block, Message, blocks_of
+from ..turns import Block, Message, blocks_of, finished_calls, format_call
 from ._diagram import badge, tint, who
 from ._english import gloss, subtitle
 from ._html import card, code, columns, div, label, note, plain, problem, table, tiles
-
-READ_ONLY = ("list_rooms", "get_quote", "search_docs")
-
-
-def signature(call: Block) -> str:
-    arguments = ", ".join(f"{name}={value!r}" for name, value in call["input"].items())
-    return f"<code><b>{plain(call['name'])}</b>({plain(arguments)})</code>"
 
 
 def results_by_call(history: list[Message]) -> dict[str, Block]:
@@ -48,7 +41,9 @@ def _turns(history: list[Message]) -> str:
 
 
 def _call(call: Block, result: Block | None) -> str:
-    asked = signature(call) + subtitle(gloss(str(call["input"].get("query", ""))))
+    name, arguments = map(plain, format_call(call).split("(", 1))
+    signature = f"<code><b>{name}</b>({arguments}</code>"
+    asked = signature + subtitle(gloss(str(call["input"].get("query", ""))))
     if result is None:
         return div("rw-call", asked)
     sign = "✗ error: " if result.get("is_error") else "↳ "
@@ -58,18 +53,8 @@ def _call(call: Block, result: Block | None) -> str:
 
 def interrupted(history: list[Message]) -> str:
     """What a specialist had already done when its model failed."""
-    results = results_by_call(history)
-    calls = [call for message in history for call in blocks_of(message, "tool_use")]
-    ran = [c for c in calls if c["id"] in results and not results[c["id"]].get("is_error")]
-    if not ran:
-        return ""
-    changes = [call for call in ran if call["name"] not in READ_ONLY]
-    warning = gettext(
-        "Before the failure, {} had already run, and it stands: sending the request again may "
-        "repeat it."
-    ).format(", ".join(map(signature, changes)))
     title = gettext("Trace, up to the failure")
-    return (problem(warning) if changes else "") + card(title, div("rw-turns", _turns(history)))
+    return card(title, div("rw-turns", _turns(history))) if finished_calls(history) else ""
 
 
 def failure(error: Exception) -> str:

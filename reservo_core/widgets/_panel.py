@@ -8,7 +8,7 @@ from typing import Any
 
 import ipywidgets as ui
 
-from .._glossary import needs_gloss
+from .._glossary import glossed
 from .._labelled import MAX_LENGTH
 from ..language import gettext
 from ..models import ModelError
@@ -165,6 +165,5 @@ class Panel:
             str(example.label),
             lambda: setattr(self.box, "value", example.text),
             "rw-chip",
-            tooltip=example.text
-            + (f" ({example.gloss})" if example.gloss and needs_gloss() else ""),
+            tooltip=glossed(example.text),
         )

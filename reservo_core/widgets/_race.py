@@ -1,6 +1,6 @@
 """Lesson 07: the four routers on one request, and measured on a day of them."""
 
-from functools import cache, lru_cache
+from functools import cache
 
 import ipywidgets as ui
 
@@ -9,6 +9,7 @@ from ..language import gettext
 from ..models import LocalModel
 from ..results import Evaluation
 from ..routers import make_routers
+from ._answers import Answers
 from ._diagram import ARROW, badge, bubble, router_names, routing_cost, who, why
 from ._html import card, columns, div, note, number, table
 from ._panel import Panel, row, styled, watch
@@ -16,19 +17,10 @@ from ._plot import plot
 
 VOLUMES = (100, 200, 500, 1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000)
 
-_probabilities = lru_cache(256)(LocalModel().probabilities)
-
-
-class SharedModel(LocalModel):
-    """Reads a request once, however many routers ask about it."""
-
-    def probabilities(self, text: str) -> dict[str, float]:
-        return _probabilities(text)
-
 
 @cache
 def measured() -> dict[str, Evaluation]:
-    routers = make_routers(SharedModel())
+    routers = make_routers(Answers(LocalModel()))
     return {name: evaluate(router, sample_requests()) for name, router in routers.items()}
 
 
@@ -49,7 +41,8 @@ class Widget(Panel):
         self.scale()
 
     def draw(self, text: str) -> str:
-        decisions = {name: router(text) for name, router in make_routers(SharedModel()).items()}
+        routers = make_routers(Answers(LocalModel()))
+        decisions = {name: router(text) for name, router in routers.items()}
         lanes = [
             div(
                 "rw-lane",

@@ -8,6 +8,7 @@ from ..bookings import Reservo
 from ..decisions import RoutingDecision
 from ..language import gettext
 from ..models import Model
+from ..outcome import Meter
 from ..routers import make_routers
 from ..specialists import SPECIALISTS
 from ..supervisor import Supervisor
@@ -15,7 +16,7 @@ from ..tools import book_room
 from ._desk import Desk
 from ._diagram import route, router_names, undecided
 from ._html import hint, plain
-from ._models import ModelPicker, NotSent, Recorder
+from ._models import ModelPicker, NotSent
 from ._outcome import answer, bookings, failure, interrupted, work
 from ._panel import Panel, button, choice, reveal, row, styled
 
@@ -90,12 +91,12 @@ class Widget(Panel):
         diagram = undecided(text, routing.name, gettext("No decision"), self.specialists)
         if self.models.is_remote:
             self.view.value = self.models.waiting()
-        recorder = Recorder(playing)
+        meter = Meter(playing)
         try:
             decision = self._decide(text, routing)
             diagram = self._diagram(text, decision)
-            desk = Supervisor(lambda _: decision, model=recorder, reservo=self.reservo)
+            desk = Supervisor(lambda _: decision, model=meter, reservo=self.reservo)
             outcome = desk.handle(text)
         except Exception as error:  # a user's own model may raise anything
-            return diagram + failure(error) + interrupted(recorder.history) + self.models.tokens()
+            return diagram + failure(error) + interrupted(meter.history) + self.models.tokens()
         return diagram + answer(outcome) + work(outcome) + self.models.tokens()

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import reservo_core as core
 from reservo_core import REQUESTS, SCRIPTS, RoutingDecision, text_turn, tool_turn, tool_use
-from reservo_core.models import ScriptedRouter
+from reservo_core.models import ModelError, ScriptedRouter
 
 BY_RULES = ["booking_agent", "policy_agent", "pricing_agent", None, "booking_agent"]
 RIGHT = [*BY_RULES[:4], "policy_agent"]
@@ -112,3 +112,11 @@ def test_the_grader_and_a_learners_kernel_import_only_what_they_need():
 def test_the_public_names_are_there_to_complete():
     assert {*core.__all__, "tools"} <= {*dir(core)}
     assert all(hasattr(core, name) for name in dir(core)) and not hasattr(core, "route_by_luck")
+
+
+def test_a_failure_names_the_booking_that_a_retry_would_repeat():
+    desk, script = core.Supervisor(), core.SCRIPTS[REQUESTS["book"]]
+    for turns, booked in [(1, False), (2, True)]:
+        with pytest.raises(ModelError) as caught:
+            desk.handle(REQUESTS["book"], script[:turns])
+        assert ("book_room(room='Focus'" in str(caught.value)) == booked

@@ -55,7 +55,7 @@ def test_a_failure_keeps_the_route_the_booking_and_the_tokens(use, claude):
     user.send()
     assert user.chosen == ["booking_agent"] and "rate limit" in user.text
     assert "#1 Focus pro 3 Ana" in user.text and "120 in" in user.text
-    assert "Before the failure, book_room (room='Focus'" in user.text and "it stands" in user.text
+    assert "Before the failure, book_room(room='Focus'" in user.text and "it stands" in user.text
     assert KEY not in user.markup
 
 
