@@ -200,7 +200,7 @@ def test_an_earlier_notebook_that_fails_a_stricter_exercise_is_held(second, new_
     school.grade()
     assert stricter_scores(school, "zoe") == [None] * 3
     assert stricter_scores(school, "blank") == [0] * 3
-    assert "earlier version of the lesson" in school.rows("lesson08")["zoe"]["notes"]
+    assert "earlier version of the lesson" in (school.folder / "report.html").read_text("utf-8")
 
 
 @pytest.mark.slow
