@@ -17,6 +17,7 @@ from .objections import Objection, objection_to
 SHORTEST = 24  # characters without spaces; a shorter piece may stand anywhere by chance
 MAX_BYTES = 5_000_000  # of a file that is searched
 EXPORTS = (".html", ".pdf", ".tex", ".docx", ".zip")  # of a notebook, if they have its name
+_SOLUTIONS = re.compile(r"(?i)(?<![a-z])solu[tc]i")  # in a file's name, in English or Spanish
 _MARKER = re.compile(r"(?im)^[ \t]*#+[ \t]*(BEGIN|END)[ _-]*(SOLUTION|HIDDEN[ _-]*TEST).*")
 _SPELLING = (
     "nbgrader removes only what is between `### BEGIN SOLUTION` and `### END SOLUTION`, or "
@@ -56,7 +57,8 @@ def _fault(
     blank: Mapping[str, Notebook],
 ) -> str:
     """Why a file may give a solution away, if it may."""
-    if path.suffix.lower() in EXPORTS and path.stem.removesuffix(".slides") in blank:
+    is_named_so = path.stem.removesuffix(".slides") in blank or _SOLUTIONS.search(path.stem)
+    if path.suffix.lower() in EXPORTS and is_named_so:
         return "it looks like an export of the notebook with your solutions"
     text = _text_of(path)
     squeezed = _squeezed(text)

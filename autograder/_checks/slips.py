@@ -137,7 +137,7 @@ def _fits(kind: str, wanted: str) -> bool:
     """A list does for a tuple of the same length, and any sequence for a list."""
     if wanted == "list":
         return kind.startswith(("list[", "tuple[", "generator"))
-    return kind.replace("list[", "tuple[") == wanted
+    return wanted in (kind := kind.replace("list[", "tuple["), kind.partition("[")[0])
 
 
 def _described(kind: str) -> Text:

@@ -24,6 +24,7 @@ _OUT = click.Path(dir_okay=False, path_type=Path)
 @click.option(
     "--provisional", is_flag=True, help="Also fill the rows that are not final, and say so."
 )
+@click.option("--overwrite", is_flag=True, help="Also replace grades that were given in the LMS.")
 def command(
     course: Path,
     lesson: str | None,
@@ -31,20 +32,20 @@ def command(
     output: Path,
     column: str | None,
     provisional: bool,
+    overwrite: bool,
 ) -> None:
     """Fill in your own Moodle, Canvas or Blackboard grade sheet with a lesson's final grades.
 
-    A row that awaits marks is left as it was, and listed. For work that came from Moodle, the
-    feedback pages go in OUT-feedback.zip.
+    A row that awaits marks, or that somebody graded in the LMS, is left as it was, and listed. For
+    work that came from Moodle, the feedback pages go in OUT-feedback.zip.
     """
     from .._reports.export import export
 
     if column and not lesson:
         raise click.UsageError("--column needs --lesson.")
     with (opened := open_course(course)).locked():
-        done = export(
-            opened, lesson and opened.find_lesson(lesson), sheet, output, column, provisional
-        )
+        lesson = lesson and opened.find_lesson(lesson)
+        done = export(opened, lesson, sheet, output, column, provisional, overwrite)
     for each in done:
         if each.column:
             click.echo(

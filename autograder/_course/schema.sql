@@ -51,6 +51,7 @@ CREATE TABLE pulls (
     lesson TEXT PRIMARY KEY, address TEXT NOT NULL, due TEXT, users JSON TEXT NOT NULL
 );
 -- The grades on the platform that may be ours, and a digest of the last feedback that it took.
+-- For those that went into a sheet, `address` is the lesson and `user` the student_id.
 CREATE TABLE pushes (
     address TEXT NOT NULL, user TEXT NOT NULL, grades JSON TEXT NOT NULL DEFAULT '[]',
     feedback TEXT NOT NULL DEFAULT '', PRIMARY KEY (address, user)

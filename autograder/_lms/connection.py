@@ -28,7 +28,7 @@ class Connection(requests.Session):
         self.token, self._site, self._as_bearer = os.environ.get(TOKEN, "").strip(), site, as_bearer
         if not re.fullmatch(r"[\w.~-]+", self.token, re.ASCII):
             raise UserError(
-                f"Set {TOKEN} to your token for the LMS. docs/lms.md says how to get one."
+                f"Set {TOKEN} to your token for the LMS. docs/instructors.md says how to get one."
             )
         self.trust_env = not _is_loopback(site)  # A proxy would read plain http.
 

@@ -38,6 +38,9 @@ UNDATED = (
 EXCUSED = "Left as they were, since you excused them: do so in the LMS too"
 NO_ROW = "Graded, but not on the LMS's list"
 PROVISIONAL = "Given a provisional grade, in which what is pending counts as 0"
+CHANGED = (
+    "Left as they were: somebody gave another grade in the LMS. To replace it, add --overwrite"
+)
 REPLACED = "The sheet had another grade, now replaced"
 BY_NBGRADER = "Filled with nbgrader's marks, and no feedback page: `reservo grade` has not run them"
 
@@ -65,6 +68,7 @@ def export(
     output: Path,
     column: str | None,
     provisional: bool,
+    overwrite: bool,
 ) -> list[Export]:
     """With no lesson, fill every graded one that has a column. The course must be locked."""
     _check_output(output, source, course.root)
@@ -74,8 +78,9 @@ def export(
     for name in [lesson] if lesson else _lessons_in(grades, platform, table, done):
         theirs = [grade for grade in grades if grade.lesson == name and not grade.is_missing]
         write_feedback(course, assignments, theirs)
-        done.append((filler := _Filler(course, platform, table, provisional)).done)
-        pages = filler.fill(name, column, {grade.student_id: grade for grade in theirs})
+        done.append((filler := _Filler(course, platform, table, provisional, overwrite)).done)
+        with course.transaction():
+            pages = filler.fill(name, column, {grade.student_id: grade for grade in theirs})
     archive = output.with_name(f"{output.stem}-feedback.zip")
     if pages:
         _write_zip(archive, pages)
@@ -102,6 +107,11 @@ def why_withheld(grade: Grade | None, closed: str, is_excused: bool, provisional
     return UNDATED if notes.UNDATED.code in codes else PENDING
 
 
+def exported(course: Course, lesson: str, student: str) -> list[str]:
+    """Every grade that an export has written for them. Any of those may have been uploaded."""
+    return course.store.first("pushes", "grades", address=lesson, user=student) or []
+
+
 def _lessons_in(
     grades: list[Grade], platform: Platform, table: Table, done: list[Export]
 ) -> list[str]:
@@ -122,10 +132,12 @@ def _lessons_in(
 
 
 class _Filler:
-    def __init__(self, course: Course, platform: Platform, table: Table, provisional: bool) -> None:
+    def __init__(
+        self, course: Course, platform: Platform, table: Table, provisional: bool, overwrite: bool
+    ) -> None:
         self._course, self._platform, self.table = course, platform, table
         self._provisional, self._excused = provisional, course.people().excused
-        self.done = Export(advice=self._platform.upload_advice)
+        self._overwrite, self.done = overwrite, Export(advice=platform.upload_advice)
 
     def fill(self, lesson: str, wanted: str | None, grades: dict[str, Grade]) -> dict[str, Path]:
         """Fill in one lesson's column. Returns its feedback pages, by their names in the zip."""
@@ -146,7 +158,8 @@ class _Filler:
             if heading or not (student and grade):
                 self.done.note(heading, place.person)
                 continue
-            self._grade(column, place, grade)
+            if not self._grade(column, place, grade, student):
+                continue
             self._comment(column, place, describe(grade))
             self.done.note(PROVISIONAL * bool(grade.open_matters), place.person)
             self.done.note(BY_NBGRADER * (not grade.result), place.person)
@@ -181,14 +194,23 @@ class _Filler:
         self.done.advice = advice or self.done.advice
         return pairs
 
-    def _grade(self, column: Column, place: Place, given: Grade) -> None:
+    def _grade(self, column: Column, place: Place, given: Grade, student: Student) -> bool:
+        """Fill in the grade, unless the cell holds one that did not come from us."""
         grade, warning = self._platform.fit(rescaled(given, place.maximum), place.maximum)
+        store, old = self._course.store, "" if place.is_blank else place.row[column.at]
+        ours = sorted({*exported(self._course, given.lesson, given.student_id), str(grade)})
+        address = store.first("pulls", "address", lesson=given.lesson)
+        pushed = store.first("pushes", "grades", address=address, user=student.lms_id) or []
+        if old and _digits(old) != _digits(str(grade)):
+            may_replace = self._overwrite or _digits(old) in map(_digits, ours + pushed)
+            self.done.note(REPLACED if may_replace else CHANGED, place.person, f"had {old}")
+            if not may_replace:
+                return False
+        store.put("pushes", {"address": given.lesson, "user": given.student_id}, grades=ours)
         self.done.note(warning, place.person)
-        old, text = place.row[column.at], str(grade).replace(".", column.decimal_mark)
-        if old and not place.is_blank and _digits(old) != _digits(text):
-            self.done.note(REPLACED, place.person, f"had {old}")
-        self.table.fill(place.row, column.at, text)
+        self.table.fill(place.row, column.at, str(grade).replace(".", column.decimal_mark))
         self.done.filled += 1
+        return True
 
     def _comment(self, column: Column, place: Place, comment: str) -> None:
         if column.comment_at is not None:

@@ -17,7 +17,17 @@ from .._lms.platforms import connect
 from .._lms.service import OUR_PAGE, Participant, RequestFailed, Returned
 from .._results.grades import Grade, current_grades
 from .._results.lateness import LatePolicy
-from .export import NO_ROW, NO_WORK, PROVISIONAL, Export, describe, rescaled, who, why_withheld
+from .export import (
+    NO_ROW,
+    NO_WORK,
+    PROVISIONAL,
+    Export,
+    describe,
+    exported,
+    rescaled,
+    who,
+    why_withheld,
+)
 from .feedback import ungraded_pages, write_feedback
 
 CHANGED = "Left as they were, since somebody gave another grade in the LMS. Clear it to send yours"
@@ -137,8 +147,9 @@ class Push:
         """A grade on the platform may be replaced only if we put it there."""
         if each.to.closed:
             return why_withheld(None, each.to.closed, False, False)
-        ours = [] if self._feedback_only else self._ours.get(each.to.account.id, [])
-        return CHANGED * (there not in [None, each.new.grade, *ours])
+        in_sheets = exported(self._course, self._lesson, each.grade.student_id)
+        ours = [each.new.grade, *self._ours.get(each.to.account.id, []), *map(Decimal, in_sheets)]
+        return CHANGED * (there is not None and (self._feedback_only or there not in ours))
 
     def _delivery(self, one: Participant, grade: Grade) -> Delivery:
         """A late policy of the course's own takes the place of the platform's."""

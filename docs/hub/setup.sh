@@ -36,6 +36,8 @@ npm install --global --prefix $hub/env configurable-http-proxy
 install -d -m 700 $hub/state
 install -d -m 1777 $hub/exchange
 [ -e $hub/state/jupyterhub_config.py ] || cp "$here/jupyterhub_config.py" $hub/state/
+grep -q allow_existing_users $hub/state/jupyterhub_config.py ||  # version 1.0 lacked it
+  printf '\nc.Authenticator.allow_existing_users = False\n' >> $hub/state/jupyterhub_config.py
 cp "$here/nbgrader_config.py" $hub/env/etc/jupyter/
 echo "$instructor" > $hub/instructors
 

@@ -53,6 +53,7 @@ def test_every_other_copy_of_a_solution_is_refused(school):
         "old.txt": source.read_text(),
         "export.html": "".join(f"<span>{letter}</span>" for letter in F),
         "work.pdf": "%PDF",
+        "ps_Solutions.pdf": "%PDF",
         "work.py": f"### BEGIN SOLUTION\n{F}\n### END SOLUTION",
         "tests.txt": "### BEGIN HIDDEN TESTS",
         "my plot.png": "",

@@ -71,6 +71,12 @@ def test_a_probe_carries_its_language(exercise, lang, text):
     assert (verdict.state, verdict.observation.text) == ("right", text)
 
 
+def test_a_tuple_of_no_stated_length_may_have_any(exercise):
+    exercise.returns["extremes"] = ["tuple"]
+    assert "Anything at all" in verdict_on(exercise, DEF + "return 3, 1").advice.en
+    assert "must return a `tuple`" in verdict_on(exercise, DEF + "return 1").advice.en
+
+
 @pytest.mark.parametrize(
     ("answer", "advice"),
     [

@@ -159,6 +159,15 @@ def test_dates_set_here_stay_and_the_others_follow(course, lms):
     assert set(scores(course).values()) == {"5"}
 
 
+def test_an_override_that_comes_after_the_work_is_followed(course, lms):
+    lms.hand_in(ANA, course.work("w1", 5), DUE - 60)
+    pull(course, lms)
+    lms.overrides[ANA] = DUE - DAY
+    assert "Run `reservo pull` first: 1" in push(course)
+    pull(course, lms)
+    assert scores(course) == {"4": "4.5"}
+
+
 def test_teams(course, lms):
     lms.teams, lms.extensions[ELENA] = TEAMS, DUE + 2 * DAY
     lms.hand_in(BRUNO, course.work("w1", 5))
@@ -189,13 +198,16 @@ def test_files_and_pulls_are_about_the_same_people(course, lms, pull_first, tmp_
     assert len(course.rows("w1")) == 8
     course.reservo("export", "--sheet", sheet, "--output", out := tmp_path / "out.csv")
     assert re.findall(r"(\w+)@.*,(\d\.00),", out.read_text()) == [("ana", "5.00"), ("ana2", "6.00")]
+    lms.grades[ANA] = 5  # The sheet was uploaded, and then she hands in again.
+    lms.hand_in(ANA, course.work("w1", 7), DUE)
+    pull(course, lms)
     push(course)
-    assert lms.grades == {ANA: 5, ANA2: 6}
+    assert lms.grades == {ANA: 7, ANA2: 6}
     lms.hand_in(ANA, course.work("w2", 8))
     del lms.work[ANA2]
     pull(course, lms, "w2")
     term = course.term()
-    assert len(term) == 8 and ("5", "8") in [(row["w1"], row["w2"]) for row in term.values()]
+    assert len(term) == 8 and ("7", "8") in [(row["w1"], row["w2"]) for row in term.values()]
 
 
 def test_feedback_only_is_the_same_whatever_the_hidden_tests_say(course, lms):

@@ -72,7 +72,7 @@ def test_canvas_keeps_excused_and_missing_and_lists_both_sides(graded, export):
     )
     assert export(sheet.format("4.00")) == sheet.format("4.00")
     assert "with --provisional: 1\n  Núñez, Ana (1)" in export.said
-    assert export(sheet.format("4.00"), "--provisional") == sheet.format("15.00")
+    assert export(sheet.format("4.00"), "--provisional", "--overwrite") == sheet.format("15.00")
     for line in (
         "Filled 1 of 3 rows",
         "counts as 0: 1\n  Núñez, Ana (1)",
@@ -197,6 +197,16 @@ def test_exporting_again_takes_new_marks_and_keeps_the_instructors_comment(grade
         "<p>Bien.</p> Reservo (lesson02): 4.5 of 8 points; 2 still to be marked; provisional.",
         "<p>Bien.</p> Reservo (lesson02): 6.5 of 8 points.",
     ]
+
+
+def test_a_grade_that_was_changed_in_the_lms_stays(graded, export):
+    graded("1|Ana", 4)
+    first = export(MOODLE_EN + moodle_row(1, "Ana"))
+    changed = first.replace("50.00", "55.00")
+    graded("1|Ana", 6)
+    assert export(changed) == changed and "add --overwrite: 1\n  Ana (1) had 55.00" in export.said
+    assert column(export(first), "Grade") == column(export(changed, "--overwrite"), "Grade")
+    assert column(export(first), "Grade") == ["75.00"]
 
 
 def test_canvas_with_split_names(graded, export):

@@ -41,9 +41,7 @@ class Listing:
         self.is_first, self._has_moved = not rows, due != _text(self.due)
         self.seen = defaultdict(Seen, {user: Seen(**facts) for user, facts in users.items()})
         for done, one in enumerate(self.participants, 1):
-            is_late = one.work and service.due and one.work.time > service.due
-            if self.has_new_work(one) or is_late or self.seen[one.account.id].until:
-                one.until = service.own_deadline(one)
+            one.until = service.own_deadline(one)
             progress(done, len(self.participants))
 
     def has_new_work(self, one: Participant) -> bool:
