@@ -211,3 +211,9 @@ def assert_no_version_is_lost(page, second_tab, path, upload):
     expect(lab.notebook(page).locator("h1")).to_contain_text("Uploaded")
     save(page)
     assert "# Uploaded" in version() and "from the first tab, unsaved" in version(2)
+
+    set_source(page, 0, "# Typed before leaving")
+    page.locator(".jp-DirListing-item", has_text="00_").click(button="right")
+    expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
+    assert "# Typed before leaving" in version()
+    page.keyboard.press("Escape")

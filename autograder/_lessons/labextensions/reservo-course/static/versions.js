@@ -26,6 +26,19 @@ export function activate(app) {
   contents.get = (path, options) =>
     get(path, options?.hash && openAt(path).length ? { ...options, hash: false } : options);
   keepOnUpload(app, openAt);
+  saveOnLeaving(app, contexts);
+}
+
+// A learner who leaves the notebook may be off to download it, check it or stop the server, and a
+// phone closes a tab that is out of sight without asking.
+function saveOnLeaving(app, contexts) {
+  const save = () => {
+    if (!app.commands.isToggled("docmanager:toggle-autosave")) return;
+    for (const context of contexts) if (context.model.dirty) context.save();
+  };
+  addEventListener("blur", save);
+  document.addEventListener("visibilitychange", save);
+  addEventListener("focusin", ({ target }) => target.closest(".jp-NotebookPanel, .jp-Dialog") || save());
 }
 
 function catchUpOnSave(app, context) {
