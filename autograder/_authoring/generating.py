@@ -27,20 +27,6 @@ from .._course.notebooks import Cell, Unreadable, read_notebook
 from .._errors import UserError
 
 
-class ExactPaths(GenerateAssignment):
-    """nbgrader reads the course's path as a pattern, so it finds nothing in `Stats [fall]`."""
-
-    @property
-    def source(self) -> Path:
-        return Path(self._format_source(self.coursedir.assignment_id, "."))
-
-    def init_notebooks(self) -> None:
-        folder = self._format_source(self.coursedir.assignment_id, ".")
-        names = sorted(path.name for path in self.source.glob("[!.]*.ipynb"))
-        self.notebooks: list[str] = []
-        self.assignments = {folder: [os.path.join(folder, name) for name in names]}
-
-
 class _DropLeftovers(stock.NbGraderPreprocessor):
     """nbgrader leaves in the pictures of a model answer, and the state of a solution's widgets."""
 
@@ -82,18 +68,25 @@ class _Causes(logging.Handler):
 
 
 def generate(course: Course, lesson: str, folder: Path) -> Notebooks:
-    for path in sorted(course.folder("source", ".", lesson).glob("[!.]*.ipynb")):
+    source = course.folder("source", ".", lesson)
+    for path in (paths := sorted(source.glob("[!.]*.ipynb"))):
         _check_markers(course, path)
     config, keep, causes = deepcopy(course.config), _Keep(), _Causes(logging.ERROR)
     keep.generated, log = {}, logging.Logger(__name__)
     log.addHandler(causes)
 
-    class Aside(ExactPaths):
+    class Aside(GenerateAssignment):
+        def init_notebooks(self) -> None:
+            """nbgrader reads the path as a pattern, so it finds nothing in `Stats [fall]`."""
+            self.notebooks: list[str] = []
+            place = self._format_source(lesson, ".")
+            self.assignments = {place: [os.path.join(place, path.name) for path in paths]}
+
         def _format_dest(self, *_: object, **__: object) -> str:
             return str(folder)
 
         def init_assignment(self, *_: object) -> None:
-            _copy_files(course, self.source, folder)
+            _copy_files(course, source, folder)
 
     with inside(course.root):
         root = str(course.root / config.CourseDirectory.get("root", ""))
@@ -108,8 +101,8 @@ def generate(course: Course, lesson: str, folder: Path) -> Notebooks:
         except NbGraderException as error:
             said = str(causes.cause or error)
             if isinstance(causes.cause, SchemaTooOldError):
-                source = os.path.relpath(converter.source, course.root)
-                said += f". In the course's folder, run: nbgrader update {shlex.quote(source)}"
+                relative = os.path.relpath(source, course.root)
+                said += f". In the course's folder, run: nbgrader update {shlex.quote(relative)}"
             raise UserError(said) from error
     return keep.generated
 

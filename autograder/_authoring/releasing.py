@@ -113,15 +113,9 @@ def _install(
     course: Course, done: Released, generated: Notebooks, draft: Path, seconds: float | None
 ) -> None:
     """Each file is replaced whole, so a killed run never leaves release/ without a notebook."""
-    name, files = done.lesson.id, dict(files_under(draft, []))
+    files, allowed = dict(files_under(draft, [])), [each.key for each in done.accepted]
     with course.transaction():
-        course.gradebook.enter_notebooks(name, generated)
-        for template in done.lesson.templates:
-            course.gradebook.enter_cells(template)
-        stored = course.gradebook.notebooks(name)
-        facts = {"cell_seconds": seconds, "allowed": [each.key for each in done.accepted]}
-        course.store.put("lessons", {"lesson": name}, notebooks=stored, **facts)
-        done.lesson.pin_exercises(course)
+        done.lesson.enter(course, generated, cell_seconds=seconds, allowed=allowed)
         for old, path in list(files_under(done.folder, [KIT])) if done.folder.is_dir() else ():
             if old not in files:
                 remove(path)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from .._basics.names import printable
 from . import course_option, echo_list, open_course
 
 
@@ -42,11 +43,14 @@ def command(when: tuple[str, ...], course: Path, lesson: str, student: str | Non
         click.echo(f"{lesson} is due on {due:%Y-%m-%d at %H:%M:%S} ({opened.zone}).")
     else:
         click.echo(f"{lesson} has no deadline.")
+    who = opened.register.label
     for name, until in (deadlines.extended(lesson) | deadlines.extended(lesson, True)).items():
-        click.echo(f"  {name} has until {until:%Y-%m-%d at %H:%M:%S}.")
+        click.echo(f"  {printable(who(name))} has until {until:%Y-%m-%d at %H:%M:%S}.")
     for grade in (grade for grade in grades if grade.seconds_late):
         late = duration(grade.seconds_late)
-        click.echo(f"  {grade.student_id} is {late} late; penalty {grade.late_penalty:g}.")
+        click.echo(
+            f"  {printable(who(grade.student_id))} is {late} late; penalty {grade.late_penalty:g}."
+        )
     if due and (undated := sum(grade.score is not None and not grade.time for grade in grades)):
         click.echo(f"  With no hand-in time, so their lateness is unknown: {undated}.")
         click.echo("  For Moodle, give `reservo grade` the grading worksheet as --roster.")

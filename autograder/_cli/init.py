@@ -44,14 +44,14 @@ def _lab_names(typed: tuple[str, ...]) -> list[str]:
 
 def _add_labs(folder: Path, names: list[str], lang: str) -> None:
     """In the language of the course's lessons, unless --lang names one."""
-    from .._lessons.course import add_lab, language_of
+    from .._lessons.course import add_lesson, language_of
 
     course = open_course(folder)
     if click.get_current_context().get_parameter_source("lang") is ParameterSource.DEFAULT:
         lang = language_of(course) or lang
     with course.locked():
         for name in names:
-            if add_lab(course, name, lang):
+            if add_lesson(course, name, lang):
                 click.echo(f"Added {name}: hand out {course.folder('release', '.', name)}")
             else:
                 click.echo(f"The course already has {name}, which was left as it is.")

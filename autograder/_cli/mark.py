@@ -56,6 +56,7 @@ def command(
         echo_list(
             "Not taken in: the answer has changed since, or is not in this course", taken.unknown
         )
+        click.echo("Run `reservo grade` to update grades.csv, the feedback and the report.")
     elif share:
         names = [each.strip() for given in share for each in given.split(",") if each.strip()]
         for path, count in sharing.write_shares(opened, lesson or "all", questions, names).items():

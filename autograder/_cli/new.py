@@ -26,17 +26,16 @@ def command(name: str, course: Path, lang: str) -> None:
     """
     from .._authoring.starter import check_name, start_assignment
     from .._checks.language import speaking
-    from .._course.founding import add_recorder, write_config
+    from .._course.founding import add_recorder, found_course
     from .._lessons.course import language_of
     from .._lessons.masters import install_cell
 
     check_name(name)
-    course.mkdir(parents=True, exist_ok=True)
     if not any(course.glob("nbgrader_config.*")) and not (course / "gradebook.db").exists():
-        write_config(course, "course", lang)
+        found_course(course, "course", lang)
     opened = open_course(course, create=True)
     if click.get_current_context().get_parameter_source("lang") is ParameterSource.DEFAULT:
-        lang = opened.settings.lang or language_of(opened) or lang
+        lang = language_of(opened) or lang
     with speaking(lang):
         path = start_assignment(opened, name, lang, install_cell())
     add_recorder(course)

@@ -37,11 +37,7 @@ def command(course: Path, lesson: str, as_json: bool) -> None:
         grades = current_grades(opened, run.assignments, lesson)
     if not any(grade.handin for grade in grades):
         raise UserError(f"Nobody has handed in {lesson}. Take the work in with `reservo grade`.")
-    found = compare(opened, run.assignments[lesson], grades)
-
-    def who(student: str) -> str:
-        return f"{student} ({name})" if (name := opened.register.name(student)) else student
-
+    found, who = compare(opened, run.assignments[lesson], grades), opened.register.label
     if as_json:
         for pair in found["pairs"]:
             click.echo(json.dumps(pair))

@@ -42,7 +42,7 @@ def command(folder: Path, pyodide: Path | None, course: Path | None) -> None:
             raise UserError(f"{release} holds no notebook. Run `reservo release` first.")
         if folder.resolve().is_relative_to(release.resolve()):
             raise UserError(f"The site cannot be inside {release}. Name another folder.")
-        build_site(folder, pyodide, release, opened.settings.lang or language_of(opened) or "en")
+        build_site(folder, pyodide, release, language_of(opened) or "en")
     else:
         build_site(folder, pyodide)
     click.echo(f"The site is in {folder}. Copy it to any file host, or try it here:")

@@ -90,6 +90,15 @@ class Assignment:
         handout = mark_additions(course, self.id, self.templates)
         course.store.put("lessons", {"lesson": self.id}, handout=handout)
 
+    def enter(self, course: Course, generated: Notebooks, **facts: object) -> None:
+        """Put what was generated in the gradebook, and in the record with these other facts."""
+        course.gradebook.enter_notebooks(self.id, generated)
+        for template in self.templates:
+            course.gradebook.enter_cells(template)
+        stored = course.gradebook.notebooks(self.id)
+        course.store.put("lessons", {"lesson": self.id}, notebooks=stored, **facts)
+        self.pin_exercises(course)
+
     def pin_exercises(self, course: Course) -> None:
         """Store the exercises that judge it, so that installing another version changes none."""
         course.store.put("lessons", {"lesson": self.id}, exercises=self.exercises)

@@ -1,9 +1,10 @@
-"""A course's nbgrader_config.py, as we first write it."""
+"""A new course's nbgrader_config.py and gradebook."""
 
 from pathlib import Path
 
 from .._basics.files import write_whole
 from .._checks.language import gettext, speaking
+from .gradebook import create_gradebook
 
 CONFIG_FILE = "nbgrader_config.py"
 RECORDER = "autograder.preprocessors.RecordExercises"
@@ -40,10 +41,14 @@ def stubs(lang: str) -> tuple[str, str]:
         return code, gettext("YOUR ANSWER HERE")
 
 
-def write_config(folder: Path, name: str, lang: str) -> None:
+def found_course(folder: Path, name: str, lang: str) -> None:
+    """With a gradebook of its own, the folder is not taken for the user's default course."""
     code_stub, text_stub = stubs(lang)
     text = _CONFIG.format(name=name, code_stub=code_stub, text_stub=text_stub)
-    write_whole(folder / CONFIG_FILE, text + _RECORDING)
+    if not (folder / CONFIG_FILE).exists():
+        write_whole(folder / CONFIG_FILE, text + _RECORDING)
+    if not (folder / "gradebook.db").exists():
+        create_gradebook(folder / "gradebook.db", name)
 
 
 def has_recorder(folder: Path) -> bool:

@@ -39,9 +39,7 @@ class Mark:
     extra: float | None = None
     comment: str = ""  # Their own words, without those of the rubric.
     items: list[int] = field(default_factory=list)  # The rubric items that apply.
-    adjust: float | None = (
-        None  # Points on top of the items, or None if `score` was given outright.
-    )
+    adjust: float | None = None  # Points on top of the items. None if `score` was given outright.
     answer: str = ""  # The digest of the answer that was marked, if we had graded it.
     out_of: float | None = None  # What the cell was worth then.
     marker: str = ""

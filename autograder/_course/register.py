@@ -157,6 +157,9 @@ class Register:
     def name(self, student_id: str) -> str:
         return self.students[student_id].name if student_id in self.students else ""
 
+    def label(self, student_id: str) -> str:
+        return f"{student_id} ({name})" if (name := self.name(student_id)) else student_id
+
     def meet_rosters(self) -> None:
         """Pair work that came in later with the rows of its lesson's roster."""
         for lesson in sorted(self._outdated & self._enrolled.keys()):

@@ -156,10 +156,8 @@ class _Migration:
                 )
             )
         for lesson, rows in stored["rosters"].items() if stored else ():
-            roster, enrolled = (
-                [Account(**row | {"id_kind": _id_kind(row)}) for row in rows],
-                stored["enrolled"][lesson],
-            )
+            roster = [Account(**row | {"id_kind": _id_kind(row)}) for row in rows]
+            enrolled = stored["enrolled"][lesson]
             register.set_roster(lesson, roster, enrolled)
             pairs = match(roster, [register.students[id_] for id_ in enrolled], True)
             for account, student in zip(roster, pairs, strict=True):
@@ -252,26 +250,19 @@ class _Migration:
             or record["fingerprint"] == self._fingerprint(lesson, folder, is_first)
         ):
             result.fingerprint = lesson.fingerprint_of(handin)
-        elif lesson:
-            result.handin = (
-                None  # The work or its tests have changed since, and nothing says which.
-            )
+        elif lesson:  # The work or its tests have changed since, and nothing says which.
+            result.handin = None
         if lesson and is_first:
             self._of_first.add(lesson.id)
-            settings = (
-                course.settings
-            )  # Only a limit that the instructor has raised counts as more room.
+            settings = course.settings  # Only a limit that was raised counts as more room.
             if result.limits[:2] == [settings.cell_seconds or 5, settings.notebook_seconds or 60]:
-                result.limits[:2] = astuple(run_limits(settings, lesson.templates, lesson.timeout))[
-                    :2
-                ]
+                now = run_limits(settings, lesson.templates, lesson.timeout)
+                result.limits[:2] = astuple(now)[:2]
         course.results.save(*key, result)
         course.marks.follow_answers(*key, [], result.cells)
         for cell in result.cells:
-            name, at = (
-                "/".join(cell.key),
-                {"lesson": key[1], "student": key[0], "notebook": cell.notebook, "cell": cell.cell},
-            )
+            name = "/".join(cell.key)
+            at = {"lesson": key[1], "student": key[0], "notebook": cell.notebook, "cell": cell.cell}
             is_flagged = self._store.select("entries", field="needs_manual_grade", **at)
             if name in record["changed"] or (name in record["review"] and is_flagged):
                 self._store.update("marks", at, answer="an earlier answer")
@@ -312,9 +303,8 @@ class _Migration:
     def _take_marks(self, lesson: str, assignment: Assignment | None) -> None:
         """The gradebook's marks are in already. These are their rubrics, and those that it lost."""
         course, entered = self._course, set(self._course.gradebook.students_in(lesson))
-        for student, (grades, comments) in self._read(f"marks/{lesson}.json", {"students": {}})[
-            "students"
-        ].items():
+        kept = self._read(f"marks/{lesson}.json", {}).get("students", {})
+        for student, (grades, comments) in kept.items():
             marks = {(book, cell): Mark(score, extra) for book, cell, score, extra in grades}
             for book, cell, text in comments:
                 marks.setdefault((book, cell), Mark()).comment = text
@@ -358,9 +348,7 @@ class _Migration:
         store, private = self._store, self._course.private
         history = private / "history.jsonl"
         for line in history.read_text(encoding="utf-8").split("\n") if history.exists() else ():
-            if (
-                line.endswith("}") and line.count('{"format"') == 1
-            ):  # A killed run cut others short.
+            if line.endswith("}") and line.count('{"format"') == 1:  # A kill cut others short.
                 old = json.loads(line)
                 kept = {name: old[name] for name in ("time", "student", "lesson", "old", "new")}
                 store.insert("history", **kept, causes=[["worded", old["cause"]]])

@@ -33,13 +33,8 @@ class WrittenAnswer:
     @property
     def token(self) -> str:
         """It stands for the student and for this very answer, and hides the name."""
-        question = self.question
-        return (
-            "a"
-            + digest([self.student, question.lesson, "/".join(question.key), self.result.answer])[
-                :11
-            ]
-        )
+        place = [self.student, self.question.lesson, "/".join(self.question.key)]
+        return "a" + digest([*place, self.result.answer])[:11]
 
     @property
     def is_blank(self) -> bool:

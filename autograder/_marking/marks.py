@@ -84,6 +84,5 @@ def disagreement(mark: Mark) -> str:
 
 def revision(mark: Mark) -> str:
     """What a page sends back, to show which mark it had when it made a change."""
-    return digest([mark.score is not None and float(mark.score), sorted(mark.items), mark.comment])[
-        :12
-    ]
+    score = mark.score is not None and float(mark.score)
+    return digest([score, sorted(mark.items), mark.comment])[:12]

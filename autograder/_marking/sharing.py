@@ -44,7 +44,7 @@ def write_shares(
     if taken := next(
         (p for p, text in texts.items() if p.exists() and p.read_bytes() != text), None
     ):
-        raise UserError(f"{taken} exists, and may hold marks. Take it in or move it first.")
+        raise UserError(f"{taken} exists, and may hold marks. Take them in, and then move it away.")
     for path in filter(counts.get, texts):
         write_whole(path, texts[path])
     return counts

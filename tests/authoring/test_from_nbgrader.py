@@ -7,7 +7,8 @@ import pytest
 from assignments import answer, cell, empty_school, given, hand_in, tested, write_source, written
 from every_kind import reservo
 
-from autograder._lessons.course import _add_lesson
+from autograder._cli import open_course
+from autograder._lessons.course import add_lesson
 
 F = "def f(x):\n    return (x + 1) * (x + 2) // (x + 2)"
 TEST = "assert (f(1), f(2)) == (2, 3)"
@@ -92,9 +93,17 @@ def test_a_new_test_with_no_points_is_pointed_out_once(school):
 
 
 def test_our_lessons_can_be_made_in_a_folder_with_brackets(school):
-    _add_lesson(school.folder, "02", "en")
+    course = open_course(school.folder, create=True)
+    assert add_lesson(course, "02", "en") and not add_lesson(course, "02", "es")
     [path] = (school.folder / "release/lesson02").iterdir()
     assert "BEGIN SOLUTION" not in path.read_text(encoding="utf-8")
+
+
+def test_a_new_course_is_not_taken_for_the_users_default_one(school, tmp_path, monkeypatch):
+    (tmp_path / "nbgrader_config.py").write_text(f"c.CourseDirectory.root = {str(school.folder)!r}")
+    monkeypatch.setenv("JUPYTER_CONFIG_PATH", str(tmp_path))
+    reservo("new", "sales", "--course", str(tmp_path / "stats"))
+    assert (tmp_path / "stats/source/sales/sales.ipynb").exists()
 
 
 def test_answers_in_a_python_file(school):

@@ -181,6 +181,7 @@ def test_making_a_course(tmp_path):
         main(["init", str(school.folder)], standalone_mode=False)
 
     (school := School(tmp_path / "course")).folder.mkdir()
-    for each in stopped_copies(school, init, lambda path: ".course.ready/" in path):
+    for each in stopped_copies(school, init, lambda path: path.endswith("course.db"))[-2:]:
         init(each)
         assert sorted(os.listdir(each.folder)) == sorted(os.listdir(school.folder))
+        assert state(each, ["*/*/*.ipynb"]) == state(school, ["*/*/*.ipynb"])

@@ -148,7 +148,7 @@ def test_an_extension_is_kept_or_refused(weeks):
         *grant[:3], "2027-03-08 9:00", code=1
     )
     path.write_text(settings)
-    assert "22 has until" not in weeks.reservo(*grant[:2])
+    assert "2027-03-08 at 09:00" not in weeks.reservo(*grant[:2])
 
 
 @pytest.mark.parametrize("first_is_dated", [True, False])

@@ -72,7 +72,7 @@ def test_the_recorded_replies_as_they_are(course, lms):
     assert [student for student in rows if "draft" in rows[student]["notes"]] == ["10"]
     said = course.reservo("deadline", "--lesson=w1")
     assert "due on 2026-12-01 at 23:59:59" in said
-    assert re.findall(r"(\d) has until 2026-12-05 at 23:59:00", said) == ["7", "8"]
+    assert re.findall(r"(\d) \(\w+ \w+\) has until 2026-12-05 at 23:59:00", said) == ["7", "8"]
 
 
 def test_a_week(course, lms):
