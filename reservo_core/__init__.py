@@ -8,6 +8,7 @@ which needs only `language`, starts quickly.
 """
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -15,9 +16,11 @@ if TYPE_CHECKING:
 
 
 def __getattr__(name: str) -> Any:
-    public = import_module("._public", __name__)  # which also binds modules such as `tools` here
+    if find_spec(f".{name}", __name__):  # a module, such as `tools`
+        return import_module(f".{name}", __name__)
+    public = import_module("._public", __name__)
     globals().update({key: value for key, value in vars(public).items() if key in public.__all__})
-    return globals()[name] if name in globals() else getattr(public, name)
+    return getattr(public, name)
 
 
 def __dir__() -> list[str]:

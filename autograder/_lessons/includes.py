@@ -9,7 +9,7 @@ import re
 import textwrap
 import tokenize
 
-import reservo_core.language as language
+from reservo_core import language
 
 # A call of gettext, its `.format(...)` if any, and the comma that may trail it.
 _MESSAGE = re.compile(r'gettext\(\s*(".*")\s*\)(\.format\([^()]*\))?(?:,(?=\s*\)))?')

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any
 
 import reservo_core as core
-import reservo_core.language as language
+from reservo_core import language
 
 from .._checks.language import ORIGINAL, speaking
 from .._checks.observing import Probe, observe

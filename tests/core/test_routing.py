@@ -101,7 +101,7 @@ def test_the_supervisor_is_polite_when_nobody_fits():
 
 def test_the_grader_and_a_learners_kernel_import_only_what_they_need():
     steps = ["import sys, autograder._cli.grade, autograder._lessons.catalog"]
-    steps += ["from reservo_core import *; from reservo_core import widgets"]
+    steps += ["from reservo_core import *; import reservo_core; reservo_core.widgets"]
     code = "".join(f"{step}; print(*sys.modules)\n" for step in steps)
     printed = subprocess.check_output([sys.executable, "-c", code], text=True)
     grader, kernel = (set(line.split()) for line in printed.splitlines())
