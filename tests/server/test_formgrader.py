@@ -82,6 +82,7 @@ def test_the_buttons_run_our_grader_and_the_report_opens_in_jupyterlab(school, p
 def test_the_buttons_are_ours_only_in_a_course_that_we_made(school, page, jupyter):
     ours = (config := school.folder / "nbgrader_config.py").read_text(encoding="utf-8")
     config.write_text("")
+    shutil.rmtree(school.folder / ".reservo")
     for path in school.folder.glob("source/*/*.ipynb"):
         text = path.read_text(encoding="utf-8")
         path.write_text(text.replace('"reservo": {', '"other": {'), encoding="utf-8")
