@@ -30,7 +30,7 @@ from .kernel import shell
 from .kinds import KINDS, MAX_CHARACTERS, MAX_OUTCOME, Kind
 from .language import ORIGINAL, either, speaking
 from .phrasebook import reworded
-from .repairs import SECONDS, defining_cell, find_repair, fingerprint
+from .repairs import SECONDS, WrongAnswer, defining_cell, find_repair, fingerprint
 from .rules import RECURSION, Usage
 from .watching import Watcher, lookalike
 
@@ -93,6 +93,11 @@ class Observation:
 
 def observe(probe: Probe, namespace: dict[str, Any]) -> list[Observation]:
     """One observation for each call."""
+    with speaking(probe.language), _no_logging():
+        return _observe(probe, namespace)
+
+
+def _observe(probe: Probe, namespace: dict[str, Any]) -> list[Observation]:
     options = probe.options or [{}] * len(probe.calls)
     for name in () if any(each.get("reruns") for each in options) else probe.names:
         if name not in namespace and name not in probe.borrowed:
@@ -100,11 +105,10 @@ def observe(probe: Probe, namespace: dict[str, Any]) -> list[Observation]:
             return [missing] * len(probe.calls)
     usage, observations = _usage(probe, namespace), list[Observation]()
     deadline = process_time() + SECONDS
-    with speaking(probe.language):
-        for call, each in zip(probe.calls, options, strict=True):
-            stopped = observations and observations[-1].error == "KeyboardInterrupt"
-            run = _Run(probe, namespace, call, **each)
-            observations.append(observations[-1] if stopped else run.observe(usage))
+    for call, each in zip(probe.calls, options, strict=True):
+        stopped = observations and observations[-1].error == "KeyboardInterrupt"
+        run = _Run(probe, namespace, call, **each)
+        observations.append(observations[-1] if stopped else run.observe(usage, Watcher()))
     if observations and observations[0].error.startswith("NotImplementedError"):
         observations[0] = replace(observations[0], lookalike=_misspelt(probe.names, namespace))
         return observations
@@ -114,8 +118,7 @@ def observe(probe: Probe, namespace: dict[str, Any]) -> list[Observation]:
         unused = unused if any(each.get("kind") == "raises" for each in options) else ""
     if used or unused:
         return [replace(seen, forbidden=used, unused=unused) for seen in observations]
-    with speaking(probe.language):
-        return _with_repair(probe, namespace, observations, deadline)
+    return _with_repair(probe, namespace, observations, deadline)
 
 
 def _with_repair(
@@ -129,19 +132,21 @@ def _with_repair(
         result = seen.error.partition(":")[0] or reworded(seen.text, probe.phrases)
         return fingerprint(result) == probe.goals[at]
 
-    def attempt(program: str, extra: dict[str, Any]) -> Iterator[bool]:
+    def attempt(program: str, extra: dict[str, Any], cases: Sequence[int]) -> Iterator[bool]:
         names = namespace | _copies(program, namespace) | extra
         exec("" if is_script else program, names)
-        for at in visible:
-            run = _Run(replace(probe, script=program), names, probe.calls[at], **probe.options[at])
-            yield is_right(at, run.observe(Usage(names, ())))
+        changed = replace(probe, script=program) if is_script else probe
+        for at in map(visible.__getitem__, cases):
+            run = _Run(changed, names, probe.calls[at], **probe.options[at])
+            yield is_right(at, run.observe(Usage(names, ()), None))
 
     right = [is_right(at, observations[at]) for at in visible]
     if all(right) or observations[-1].error == "KeyboardInterrupt":
         return observations
     first = visible[right.index(False)]
     cell = _as_python(probe.script) if is_script else defining_cell(probe.names, namespace)
-    kind, line = find_repair(cell, is_script, attempt, right, deadline)
+    answer = WrongAnswer(cell, is_script, right, bool(observations[first].error), namespace)
+    kind, line = find_repair(answer, attempt, deadline)
     observations[first] = replace(observations[first], repair=kind, repaired_line=_printable(line))
     return observations
 
@@ -173,14 +178,13 @@ class _Run:
     inputs: Sequence[str] | None = None
     reruns: bool = False
 
-    def observe(self, usage: Usage) -> Observation:
-        probe, kind, watcher = self.probe, KINDS[self.kind], Watcher()
+    def observe(self, usage: Usage, watcher: Watcher | None) -> Observation:
+        probe, kind = self.probe, KINDS[self.kind]
         printed = _CappedText(kind.room)
         with ExitStack() as stack:
             stack.enter_context(SETUPS[probe.setup]())
-            stack.enter_context(
-                _captured(printed, _CappedText() if probe.sees_notebook else printed)
-            )
+            stack.enter_context(redirect_stdout(printed))
+            stack.enter_context(redirect_stderr(_CappedText() if probe.sees_notebook else printed))
             stack.enter_context(_own_figures())
             if self.inputs is not None:
                 stack.enter_context(_typing(self.inputs))
@@ -195,6 +199,8 @@ class _Run:
                 if isinstance(error, NameError) and error.name in probe.names and not seen.cell:
                     seen = replace(seen, missing=error.name or "")
         shown = _printable(printed.getvalue())
+        if not watcher:
+            return replace(seen, text=shown) if kind.prints else seen
         return replace(
             seen,
             text=shown if kind.prints else seen.text,
@@ -205,7 +211,7 @@ class _Run:
             changed=_printable(watcher.changed),
         )
 
-    def _result(self, watcher: Watcher, printed: io.StringIO) -> object:
+    def _result(self, watcher: Watcher | None, printed: io.StringIO) -> object:
         probe, namespace = self.probe, self.namespace
         if probe.borrowed:
             exec(_as_python(probe.lender), lent := namespace | _copies(probe.lender, namespace))
@@ -221,7 +227,7 @@ class _Run:
             exec(_compiled(probe.helpers)[0], scope)  # anew, so that no call sees another's changes
         for name in namespace.keys() & set(probe.names):
             if callable(namespace[name]) or not probe.sees_notebook:
-                scope[name] = watcher.watch(name, namespace[name])
+                scope[name] = watcher.watch(name, namespace[name]) if watcher else namespace[name]
         statements, last = _compiled(self.call, has_result=True)
         exec(statements, scope)
         return eval(last, scope)
@@ -318,13 +324,12 @@ def failure(error: BaseException, namespace: dict[str, Any]) -> Observation:
 
 
 @contextmanager
-def _captured(printed: io.StringIO, warned: io.StringIO) -> Iterator[None]:
+def _no_logging() -> Iterator[None]:
     """nbgrader gives 0 for any stderr, and a log handler may hold on to the real stream."""
     level = logging.root.manager.disable
     logging.disable(logging.CRITICAL)
     try:
-        with redirect_stdout(printed), redirect_stderr(warned):
-            yield
+        yield
     finally:
         logging.disable(level)
 

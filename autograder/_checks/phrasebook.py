@@ -12,7 +12,8 @@ def reworded(text: str, phrases: Mapping[str, str]) -> str:
         new, gap = phrases[match[1]], match[2] or ""
         return new + (gap and " " * max(1, len(match[0]) - len(new)))
 
-    return _pattern(tuple(phrases)).sub(replacement, text) if phrases else text
+    changes = any(old != new and old in text for old, new in phrases.items())
+    return _pattern(tuple(phrases)).sub(replacement, text) if changes else text
 
 
 @lru_cache(maxsize=128)

@@ -4,13 +4,15 @@ This runs beside the learner's code, so it knows the visible cases' results only
 """
 
 import ast
+import builtins
 import linecache
 import re
 import sys
 import tomllib
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
@@ -20,6 +22,7 @@ from typing import Any
 from unicodedata import normalize
 
 SLIPS = tomllib.loads(Path(__file__).with_name("slips.toml").read_text(encoding="utf-8"))
+_RULES = SLIPS["repairs"]
 SECONDS = 1.0  # of processor time, for an answer's cases and all its repairs
 MAX_STEPS = 20_000  # A repair may make a loop endless.
 MAX_SOURCE = 5_000  # characters
@@ -30,15 +33,18 @@ _HAS_EFFECTS = re.compile(
 )
 # Nor is code that handles an iterator: a repair could use it up, or unpack one that has no end.
 _ITERATES = re.compile(r"(?<![\w.])(itertools|(count|cycle|repeat|iter|next|islice)\()")
+_BLOCK = re.compile(r"(?m)^( *)(for|while|def) .*:$")
+_DEFINITION = ast.FunctionDef, ast.ClassDef
+_BUILTINS = vars(builtins)
 
-# Runs a program, with these extra names, and says of each case in turn whether it came out right.
-Attempt = Callable[[str, dict[str, Any]], Iterator[bool]]
+# Runs a program with some extra names, and says whether each of these cases comes out right.
+Attempt = Callable[[str, dict[str, Any], Sequence[int]], Iterator[bool]]
 Place = tuple[int, int]  # a line and a column in bytes, as `ast` counts them
 
 
 def compile_rules() -> None:
     """Fill `re`'s cache, so that a process which is forked later need not."""
-    for rule in SLIPS["repairs"].values():
+    for rule in _RULES.values():
         re.compile(rule["find"], re.M)
 
 
@@ -57,74 +63,95 @@ def defining_cell(names: Sequence[str], namespace: dict[str, Any]) -> str:
     return ""
 
 
-def find_repair(
-    cell: str, is_script: bool, attempt: Attempt, right: list[bool], deadline: float
-) -> tuple[str, str]:
-    """The kind of slip and its line, as "3: total =+ n". `right` is how the cases came out."""
+@dataclass(frozen=True)
+class WrongAnswer:
+    cell: str
+    is_script: bool
+    right: list[bool]  # how each visible case came out
+    raised: bool  # The first that failed ended in an error.
+    names: Container[str]  # the notebook's
+
+
+def find_repair(answer: WrongAnswer, attempt: Attempt, deadline: float) -> tuple[str, str]:
+    """The kind of slip and its line, as "3: total =+ n"."""
     iterators: list[str] = []
 
-    def outcomes(program: str, watched: Sequence[str] = ()) -> Iterator[bool]:
+    def outcomes(program: str, cases: Sequence[int], watched: Sequence[str] = ()) -> Iterator[bool]:
         steps = count()
 
         def step() -> None:
             for scope in (sys._getframe(1).f_locals, sys._getframe(1).f_globals) if watched else ():
-                iterators.extend(name for name in watched if isinstance(scope.get(name), Iterator))
+                iterators.extend(name for name in watched if hasattr(scope.get(name), "__next__"))
             if next(steps) > MAX_STEPS or process_time() > deadline:
                 raise KeyboardInterrupt
 
-        stepping = re.sub(r"(?m)^( *)(for|while|def) .*:$", r"\g<0>\n\1    _step()", program)
-        ast.parse(stepping)
-        return attempt(stepping, {"_step": step})
+        return attempt(_BLOCK.sub(r"\g<0>\n\1    _step()", program), {"_step": step}, cases)
 
-    if len(cell) > MAX_SOURCE or process_time() > deadline - SECONDS / 2:
+    if len(answer.cell) > MAX_SOURCE or process_time() > deadline - SECONDS / 2:
         return "", ""
+    cases, first = range(len(answer.right)), answer.right.index(False)
+    every = sorted(cases, key=answer.right.__getitem__)  # Most repairs end at the first of these.
+    enough = [first, *filter(answer.right.__getitem__, cases)]
     with suppress(Exception), warnings.catch_warnings(action="ignore"):  # Advice is optional.
-        program, numbers = _uniform(cell, is_script)
+        tree = ast.parse(answer.cell)
+        tree.body = [s for s in tree.body if answer.is_script or isinstance(s, _DEFINITION)]
+        program = ast.unparse(tree) + "\n"
         if _HAS_EFFECTS.search(program) or _ITERATES.search(program):
             return "", ""
-        if list(outcomes(program, [*{*re.findall(r"\w+", program)}])) != right or iterators:
+        variables = _variables(tree)
+        watched = [*{*re.findall(r"\w+", program)}]
+        if list(outcomes(program, cases, watched)) != answer.right or iterators:
             return "", ""  # A repair proves nothing unless the answer fails here as it did.
-        mended = [was or at == right.index(False) for at, was in enumerate(right)]
-        for kind, repaired, place in _repairs(program, len(right)):
+        for kind, repaired, place in _repairs(program, variables, answer):
             if process_time() > deadline:
                 break
-            needed = mended if SLIPS["repairs"][kind].get("evident") else [True] * len(right)
             with suppress(SyntaxError):
-                if all(now >= need for need, now in zip(needed, outcomes(repaired), strict=True)):
-                    number = numbers[max(known for known in numbers if known <= place)]
-                    return kind, f"{number}: {cell.splitlines()[number - 1].strip()}"
+                if all(outcomes(repaired, enough if _RULES[kind].get("evident") else every)):
+                    number = _line_number(place, program, tree)
+                    return kind, f"{number}: {answer.cell.splitlines()[number - 1].strip()}"
     return "", ""
 
 
-def _uniform(cell: str, is_script: bool) -> tuple[str, dict[Place, int]]:
-    """The answer in uniform spelling, and the cell's line number for each place in it."""
-    tree = ast.parse(cell)
-    tree.body = [s for s in tree.body if is_script or isinstance(s, ast.FunctionDef | ast.ClassDef)]
-    program = ast.unparse(tree) + "\n"
+def _variables(tree: ast.Module) -> set[str]:
+    nodes = list(ast.walk(tree))
+    stored = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    return {"_", *stored, *(n.arg for n in nodes if isinstance(n, ast.arg))}
+
+
+def _line_number(place: Place, program: str, tree: ast.Module) -> int:
+    """The line of the cell for a place in the program that was written out from its tree."""
     numbers = {}
     for new, old in zip(ast.walk(ast.parse(program)), ast.walk(tree), strict=False):
         if isinstance(new, ast.stmt) and isinstance(old, ast.stmt):
             numbers[new.lineno, 0] = old.lineno
         elif isinstance(new, ast.expr) and isinstance(old, ast.expr):
             numbers[new.lineno, new.col_offset] = old.lineno  # A statement may span several lines.
-    return program, numbers
+    return numbers[max(known for known in numbers if known <= place)]
 
 
-def _repairs(program: str, cases: int) -> Iterator[tuple[str, str, Place]]:
+def _repairs(
+    program: str, variables: set[str], answer: WrongAnswer
+) -> Iterator[tuple[str, str, Place]]:
     """Each repair's kind, the program with it, and its place. One case is mended by chance."""
-    nodes = list(ast.walk(ast.parse(program)))
-    names = {"_"} | {
-        n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
-    }
-    names |= {n.arg for n in nodes if isinstance(n, ast.arg)}
-    for kind, rule in SLIPS["repairs"].items():
-        if not (rule.get("evident") or cases > 1):
+    for kind, rule in _RULES.items():
+        if not (rule.get("evident") or answer.right[1:]) or rule.get("raises", 0) > answer.raised:
             continue
-        pattern, start = re.compile(rule["find"].replace("NAME", "|".join(names)), re.M), 0
-        fixes = sorted({fix.replace("NAME", n) for fix in rule["fixes"] for n in names})
+        pattern, start = re.compile(rule["find"], re.M), 0
         while start < len(program) and (found := pattern.search(program, start)):
             start = found.start() + 1
+            if not _may_help(found, variables, answer.names):
+                continue
             before = program[: found.start(pattern.groupindex.get("at", 0))].split("\n")
             place = len(before), len(before[-1].encode())
+            fixes = sorted({fix.replace("NAME", n) for fix in rule["fixes"] for n in variables})
             for fix in filter(found[0].__ne__, map(found.expand, fixes)):
                 yield kind, program[: found.start()] + fix + program[found.end() :], place
+
+
+def _may_help(found: re.Match[str], variables: set[str], outside: Container[str]) -> bool:
+    """Whether the names that a rule marks are of the sort that its repair needs."""
+    if name := found.groupdict().get("known"):
+        above = found.string[: found.start()] + found.string[found.end() :].partition("\n")[0]
+        earlier = re.findall(r"(?<![\w.'])\w+", above)  # A comprehension binds it further on.
+        return name in earlier or (name not in variables and name in outside) or name in _BUILTINS
+    return found.groupdict().get("function") not in variables

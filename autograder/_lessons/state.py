@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from itertools import chain
+from operator import is_
 from typing import Any
 
 import reservo_core as core
@@ -28,10 +29,34 @@ def _tables() -> list[Any]:
     ]
 
 
+class _Snapshot:
+    """What the tables hold. Seeing that they are unchanged is much quicker than copying them."""
+
+    def __init__(self) -> None:
+        parts = list(_parts(_tables()))
+        self._saved = [(part, part.copy()) for part in parts]
+        self._views = [*parts, *(part.values() for part in parts if type(part) is dict)]
+        self._sizes, self._items = list(map(len, self._views)), list(chain(*self._views))
+
+    def is_current(self) -> bool:
+        same_sizes = self._sizes == list(map(len, self._views))
+        return same_sizes and all(map(is_, self._items, chain(*self._views)))
+
+    def restore(self) -> None:
+        """It works in place, since a notebook may hold any of the parts."""
+        for part, contents in () if self.is_current() else self._saved:
+            part.clear()
+            (part.update if isinstance(part, dict) else part.extend)(contents)
+
+
+_latest: _Snapshot | None = None
+
+
 @contextmanager
 def fresh_reservo() -> Iterator[None]:
     """Open an empty Reservo in the check's language, and then undo any change to its tables."""
-    saved = [(part, part.copy()) for part in _parts(_tables())]
+    global _latest
+    before = _latest = _latest if _latest and _latest.is_current() else _Snapshot()
     spoken = language.default_language()
     language.set_language(language.current_language())
     try:
@@ -39,9 +64,7 @@ def fresh_reservo() -> Iterator[None]:
             yield
     finally:
         language.set_language(spoken)
-        for part, contents in saved:  # in place, since a notebook may hold any of the parts
-            part.clear()
-            (part.update if isinstance(part, dict) else part.extend)(contents)
+        before.restore()
 
 
 @contextmanager

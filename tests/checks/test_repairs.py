@@ -50,6 +50,7 @@ SAMPLES = {
     "extend": (WORDS, "r = []; r.append(x); return r", "append", "extend"),
     "one-tuple": (WORDS, "return (x,) + ('z',)", "'z',", "'z'"),
     "star": (NUMBERS, "return '{} {}'.format(*x)", "*", ""),
+    "star-printed": (NUMBERS, "y = [x, x]; return list(zip(*y))", "*", ""),
     "alias": (NUMBERS, "y = x.copy(); y.append(0); return x, y", ".copy()", ""),
     "outside-loop": (NUMBERS, "t = 0; for n in x:;  m = 2 * n;  t += m; return t", ";  t", "; t"),
     "indented": (
@@ -97,7 +98,7 @@ SAMPLES = {
     "wrong-end": (NUMBERS, "return min(x)", "min", "max"),
     "sort-order": (NUMBERS, "return sorted(x, reverse=True)", ", reverse=True", ""),
     "capitals": (WORDS, "return 'yes' in x.lower()", ".lower()", ""),
-    "quoted-name": (WORDS, "return [x]", "x", "'x'"),
+    "quoted-name": (WORDS, "return [c for c in x]", "[c", "['c'"),
     "shared-list": (NUMBERS, "a, b = [], []; a += x; return a, b", ", b = [], []", " = b = []"),
     "function-not-called": (NUMBERS, "return len(x) + 1", "(x)", ""),
     "result-not-kept": (NUMBERS, "x = max(x); return [x]", "x = ", ""),
