@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from hashlib import md5
 from pathlib import Path
-from symtable import SymbolTable, symtable
+from symtable import Function, SymbolTable, symtable
 from typing import Any, NamedTuple
 
 from . import notes
@@ -32,14 +32,11 @@ class Cell:
     skip: bool = False  # tagged so that no grader runs it
     attachments: dict[str, Any] = field(default_factory=dict)
     charts: list[dict[str, Any]] = field(default_factory=list)  # its saved outputs from plotly
+    name: str = field(init=False)  # nbgrader's id
+    text: str = field(init=False)  # the source, to compare
 
-    @property
-    def name(self) -> str:
-        return str(self.nbgrader.get("grade_id") or "")
-
-    @property
-    def text(self) -> str:
-        return comparable(self.source)
+    def __post_init__(self) -> None:
+        self.name, self.text = str(self.nbgrader.get("grade_id") or ""), comparable(self.source)
 
     @property
     def checksum(self) -> str:
@@ -149,6 +146,8 @@ class Names(NamedTuple):
     read: frozenset[str] = frozenset()
     defined: frozenset[str] = frozenset()
     imported: frozenset[str] = frozenset()  # They are among those defined.
+    used: frozenset[str] = frozenset()  # in any way, as by `total += 1`
+    is_whole: bool = False  # All the code was read as plain Python.
 
 
 @lru_cache(maxsize=2048)
@@ -160,7 +159,13 @@ def global_names(source: str) -> Names:
         return Names()
     imported = frozenset(s.get_name() for s in table.get_symbols() if s.is_imported())
     assigned = (s.get_name() for s in table.get_symbols() if s.is_assigned())
-    return Names(_read(table), imported.union(assigned), imported)
+    is_whole = len(source) <= 20_000 and not _MAGIC.search(source)
+    return Names(_read(table), imported.union(assigned), imported, _used(table), is_whole)
+
+
+def _used(table: SymbolTable) -> frozenset[str]:
+    here = table.get_globals() if isinstance(table, Function) else table.get_identifiers()
+    return frozenset(here).union(*map(_used, table.get_children()))
 
 
 def _read(table: SymbolTable) -> frozenset[str]:

@@ -48,7 +48,10 @@ class Lessons(Catalog):
     def editions(self, source: Notebook) -> dict[str, Notebook]:
         number = re.fullmatch(r"(?:lesson)?(\d\d|lab\d)", source.tag("lesson"))
         paths = sorted(NOTEBOOKS.glob(f"e[ns]/{number[1]}_*.ipynb")) if number else []
-        return {path.stem: read_notebook(path) for path in paths}
+        found = {path.stem: read_notebook(path) for path in paths}
+        for edition in found.values():  # A class gets a few cells in another form.
+            edition.cells += [c for c in _as_released(edition).cells if "autograder" in c.source]
+        return found
 
     def translate(self, code: str, lang: str) -> str:
         return _EDITION.sub(rf'\1"{lang}"', code)

@@ -114,7 +114,7 @@ class Repaired:
             if code:
                 self._note(note, "`, `".join(map(first_line, code[:3])), slot.name)
         if carried:
-            extra.cell.source = "\n".join(carried)
+            extra.cell = Cell("code", "\n".join(carried))
             self.cells.insert(self.cells.index(placed), extra)
 
     def _mend_answer(self, slot: Slot) -> None:

@@ -1,6 +1,5 @@
 """The steps that run a repaired notebook, and each cell's share of their results."""
 
-import builtins
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
@@ -13,13 +12,13 @@ from ..._course.notes import Note
 from ..._execution import Failure, Own, Step, StepResult
 from ..repair.matching import Placed
 from ..repair.repairing import Repaired
+from .needed import cells_to_run
 
 _PRELUDE = """\
 import autograder._checks.standins
 autograder._checks.standins.install({!r}, {!r})
 from autograder import check, course_progress, score_card, solution"""
 _STEP_ASIDE = "del __import__('sys').modules['autograder']"  # for a course's module of that name
-_ALWAYS_THERE = {*vars(builtins), "display", "check", "solution", "score_card", "course_progress"}
 
 # A cell that was handed out with such code may be how a test reports, however it was edited.
 _REPORTS = re.compile("stderr|logging|traceback|unittest")
@@ -35,8 +34,9 @@ class Ran:
 
     @property
     def failure(self) -> Failure | None:
-        steps = [self.code, *(result for _, _, result in self.probes)]
-        return next((step.failure for step in steps if step.failure), None)
+        if self.code.failure or not self.probes:
+            return self.code.failure
+        return next((step.failure for _, _, step in self.probes if step.failure), None)
 
     @property
     def error(self) -> dict[str, Any] | None:
@@ -119,31 +119,3 @@ class Plan:
 def has_own_autograder(files: Collection[str]) -> bool:
     """Whether `import autograder` means a module beside the notebook, and not this package."""
     return "autograder.py" in files or "autograder/__init__.py" in files
-
-
-def cells_to_run(repaired: Repaired) -> list[Placed]:
-    """A demonstration is left out, unless a running cell needs what it defines."""
-    code = [placed for placed in repaired.cells if placed.cell.kind == "code"]
-    answers = {p for slot in repaired.template.answers for p in repaired.attempts(slot)}
-    running = {placed for placed in code if placed in answers or not _is_idle(placed)}
-    spare = [p for p in code if p not in running and not (p.slot and p.slot.is_answer)]
-    # What an exercise asks for is the learner's to define.
-    known = _ALWAYS_THERE.union(*(slot.names for slot in repaired.template.answers))
-    while spare:
-        names = [global_names(placed.cell.source) for placed in running]
-        missing = set().union(*(n.read for n in names)) - known.union(*(n.defined for n in names))
-        if not (wanted := [p for p in spare if missing & global_names(p.cell.source).defined]):
-            break
-        running.update(wanted)
-        spare = [placed for placed in spare if placed not in running]
-    return [placed for placed in code if placed in running]
-
-
-def _is_idle(placed: Placed) -> bool:
-    """A demonstration, or the self-study edition's offer of a solution."""
-    cell, slot = placed.cell, placed.slot
-    if slot and slot.role == "test":
-        return False
-    if slot:
-        return cell.skip or slot.cell.skip
-    return cell.skip or (not placed.own and cell.source.startswith("from autograder import"))
