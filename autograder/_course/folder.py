@@ -6,7 +6,6 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property
-from glob import escape, iglob
 from pathlib import Path
 from typing import Any
 
@@ -190,8 +189,10 @@ class Course:
     def _matching(self, step: str, student: str, lesson: str) -> set[str]:
         """What stands for the NUL character in the folders that exist."""
         before, after = str(self.folder(step, student, lesson)).split("\0", 1)
-        pattern = f"{escape(before)}*{escape(after).replace(chr(0), '*')}{os.sep}"
-        return {path[len(before) : -len(after) - 1] for path in iglob(pattern)}
+        (parent, start), end = os.path.split(before), after.partition(os.sep)[0]
+        names = os.listdir(parent) if os.path.isdir(parent) else []
+        found = {name.removeprefix(start).removesuffix(end) for name in names if name[0] != "."}
+        return {name for name in found if os.path.isdir(before + name + after.replace("\0", name))}
 
     def _find_gradebook(self, create: bool) -> Path:
         url = self._layout.get("db_url") or f"sqlite:///{self._home / 'gradebook.db'}"

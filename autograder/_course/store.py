@@ -20,7 +20,10 @@ WAIT_SECONDS = 30
 # Each script takes the record from the version of its place in this list to the next.
 MIGRATIONS = [Path(__file__).with_name("schema.sql")]
 
-sqlite3.register_converter("JSON", json.loads)
+_parse_json = (
+    json.JSONDecoder().raw_decode
+)  # `json.loads` takes three times as long on a short one.
+sqlite3.register_converter("JSON", lambda stored: _parse_json(stored.decode())[0])
 
 
 class Store:
@@ -48,10 +51,14 @@ class Store:
         return self.value("PRAGMA user_version")
 
     @property
+    def generation(self) -> int:
+        """How many transactions have changed the record."""
+        return self.value("SELECT number FROM generations") if self.version else 0
+
+    @property
     def gradebook_lead(self) -> int:
         """How many transactions the gradebook has seen that the record has not."""
-        theirs = self.value("PRAGMA book.user_version")
-        return theirs - (self.value("SELECT number FROM generations") if self.version else 0)
+        return self.value("PRAGMA book.user_version") - self.generation
 
     @property
     def in_transaction(self) -> bool:

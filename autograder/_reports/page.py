@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
@@ -38,8 +39,15 @@ def write_report(
     current: Collection[str] = (),
     similar: Mapping[str, object] | None = None,
     term: TermView | None = None,
+    facts: str = "",
 ) -> Path:
-    """Write the report on all the course's grades. `current` are the lessons of this run."""
+    """Write the report on all the course's grades. `current` are the lessons of this run.
+
+    `facts` is a digest of all that it says, by which a report that is still right is left alone.
+    """
+    with suppress(OSError), (course / REPORT_FILE).open("rb") as old:
+        if facts and facts.encode() in old.read(200):
+            return course / REPORT_FILE
     by_lesson = defaultdict(list)
     for grade in sorted(grades, key=lambda r: fold(r.student_name or r.student_id)):
         by_lesson[grade.lesson].append(grade)
@@ -51,6 +59,7 @@ def write_report(
         _templates()
         .get_template("report.html.j2")
         .stream(
+            facts=facts,
             course=course.resolve().name,
             written=datetime.now().astimezone(),
             tabs=[*(Tab(each.id, each.id, "lesson.html.j2", each) for each in lessons), *more],
@@ -64,6 +73,7 @@ def write_report(
             STATES=STATES,
         )
     )
+    page.enable_buffering(500)
     with replacing(course / REPORT_FILE) as draft:
         page.dump(str(draft), encoding="utf-8", errors="replace")
     return course / REPORT_FILE
@@ -98,11 +108,10 @@ def _code(text: str) -> Markup:
 
 def _link(grade: Grade) -> Markup:
     """A student's name, which leads to their feedback."""
-    name = grade.student_name or grade.student_id
-    labels = [name, *range(2, len(grade.feedback) + 1)]
+    name = escape(grade.student_name or grade.student_id)
     links = [
-        Markup('<a href="{}?{}">{}</a>').format(quote(page), FROM_REPORT, label)
-        for page, label in zip(grade.feedback, labels, strict=False)
+        f'<a href="{quote(page)}?{FROM_REPORT}">{number if number > 1 else name}</a>'
+        for number, page in enumerate(grade.feedback, 1)
     ]
-    suffix = Markup(" <small>{}</small>").format(grade.student_id) if grade.student_name else ""
-    return (Markup(" · ").join(links) or escape(name)) + suffix
+    suffix = f" <small>{escape(grade.student_id)}</small>" if grade.student_name else ""
+    return Markup(f"{' · '.join(links) or name}{suffix}")

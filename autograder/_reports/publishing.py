@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from .._basics.files import digest, file_status
 from .._course.folder import Course
 from .._grading.run import Run
 from .._results.grades import Grade, current_grades
@@ -41,5 +42,13 @@ def publish(course: Course, run: Run, with_term: bool = False) -> Published:
         course.warnings += [*write_term(course, term), *term.warnings]
     similar = compare_graded(course, run.assignments, grades)
     view, warnings = TermView(course, term) if term else None, list(dict.fromkeys(course.warnings))
-    report = write_report(course.root, grades, warnings, run.lessons, similar, view)
+    facts = digest([_report_facts(course, grades), warnings, sorted(run.lessons)])
+    report = write_report(course.root, grades, warnings, run.lessons, similar, view, facts)
     return Published(grades, changes, report, similar, term, warnings)
+
+
+def _report_facts(course: Course, grades: list[Grade]) -> list[object]:
+    """The record, and whatever else the report follows: the settings, source/ and our pages."""
+    rows = [(g.student_id, g.score, g.max_score, g.seconds_late, g.notes) for g in grades]
+    ours = file_status(Path(__file__).parent)
+    return [course.store.generation, course.root, course.config, ours, rows]

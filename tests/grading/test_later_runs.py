@@ -60,6 +60,24 @@ def test_a_manual_mark_reaches_the_grades_and_the_page_and_nothing_runs(marked):
     assert marked.rows()["ana"]["score"] == str(FULL + 1)
 
 
+def test_the_report_is_written_again_only_when_it_would_differ(marked):
+    def is_rewritten():
+        before = report.stat().st_ino
+        marked.grade()
+        return report.stat().st_ino != before
+
+    report = marked.folder / "report.html"
+    assert not is_rewritten()
+    mark(marked, "luis", 0.5, "")
+    assert is_rewritten()
+    with (marked.folder / "nbgrader_config.py").open("a") as config:
+        config.write("\nc.Reservo.drop_lowest = 1\n")
+    assert is_rewritten()
+    report.write_text("Something else.")
+    assert is_rewritten()
+    assert not is_rewritten()
+
+
 def test_only_a_resubmission_is_run_and_its_change_is_listed(marked):
     marked.hand_in("luis", marked.solved())
     summary = marked.grade()
