@@ -7,7 +7,11 @@ from functools import lru_cache
 _ACCENTS = re.compile("[\u0300-\u036f]")  # the marks that NFKD splits off a letter
 
 
-@lru_cache(maxsize=1024)  # the rules ask about the same keywords for every request
 def normalize(text: str) -> str:
     """The text in lower case and without accents."""
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return _plain(unicodedata.normalize("NFKD", text))
+
+
+@lru_cache(maxsize=1024)  # the rules ask about the same keywords for every request
+def _plain(split: str) -> str:
+    return _ACCENTS.sub("", split.casefold())

@@ -154,6 +154,11 @@ def test_in_a_statement_of_several_lines_the_advice_shows_the_one_with_the_slip(
     assert found.advice.en.startswith("Line 4: `'x',`.")
 
 
+def test_a_list_given_to_normalize_is_not_taken_for_a_key():
+    found = verdict_on(find_item("03.1"), "def route_inbox(messages):\n    normalize(messages)")
+    assert "inside `normalize`" in found.advice.en
+
+
 def test_a_suspect_line_that_is_not_the_cause_gets_no_blame():
     exercise = recorded(NUMBERS, program(SUM))
     assert verdict(exercise, program("unused =+ 1; return 7 * x[0]")).advice is None
