@@ -2,6 +2,7 @@
 
 import re
 from difflib import SequenceMatcher
+from functools import lru_cache
 from html import escape
 from itertools import zip_longest
 from pathlib import Path
@@ -145,6 +146,7 @@ def _plain_row(expected: str, actual: str) -> str:
     return f"<tr><td></td><td>{escape(expected)}</td><td>{escape(actual)}</td></tr>"
 
 
+@lru_cache(maxsize=256)  # A class gets many of the same lines wrong.
 def _row(expected: str, actual: str) -> str:
     a, b = (re.findall(r"\w+|\s+|.", line) for line in (expected, actual))
     left = right = ""

@@ -108,8 +108,10 @@ def _glosses(exercise: Exercise, case: Case | None) -> tuple[tuple[str, str], ..
 def _worded(exercise: Exercise, seen: Observation) -> Observation:
     if not exercise.english:
         return seen
-    text = exercise.worded(unicodedata.normalize("NFC", seen.text))
-    return replace(seen, text=text, error=exercise.worded(seen.error))
+    text, error = map(exercise.worded, (unicodedata.normalize("NFC", seen.text), seen.error))
+    return (
+        seen if (text, error) == (seen.text, seen.error) else replace(seen, text=text, error=error)
+    )
 
 
 def passes(case: Case, seen: Observation) -> bool:

@@ -34,10 +34,10 @@ class Meter:
         now = time.monotonic()
         elapsed = min(now - self._sampled_at, 4 * TICK)  # longer, and the grader was suspended
         self._sampled_at = now
-        if self._samples % 5 == 0:  # this reads the machine's whole process table
-            with suppress(psutil.Error):
-                main = psutil.Process(self._pid)
-                self._processes = [main, *main.children(recursive=True)]
+        with suppress(psutil.Error):
+            self._processes = self._processes or [psutil.Process(self._pid)]
+            if self._samples % 5 == 3:  # this reads the machine's whole process table
+                self._processes[1:] = self._processes[0].children(recursive=True)
         self._samples += 1
         cpu, memory, waiting = 0.0, 0, False
         for process in self._processes:

@@ -115,11 +115,11 @@ def read_observations(items: object, expected: int) -> list[Observation]:
     for item in items:
         if not isinstance(item, dict):
             return []
-        if {name: type(value) for name, value in item.items()} != _OBSERVATION_TYPES:
+        if dict(zip(item, map(type, item.values()), strict=True)) != _OBSERVATION_TYPES:
             return []
         if not 0 <= item["line_number"] <= item["cell"].count("\n") + 1:
             item["line_number"], item["cell"] = 0, ""
-    return [Observation(**plain(item)) for item in items]
+    return [Observation(**{name: v and plain(v) for name, v in item.items()}) for item in items]
 
 
 def read_texts(items: object) -> list[str]:

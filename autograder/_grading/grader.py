@@ -158,7 +158,7 @@ class Grader:
         if not (lesson and selection.notebooks):
             result.status, result.notes = selection.failure, result.notes or [notes.NO_FILES]
             return graded
-        result.lang = next(iter(selection.notebooks.values()))[1].lang
+        result.lang = next(iter(selection.notebooks.values())).repaired.lang
         runnables, limits, clean = (
             selection.runnables(
                 lesson, self._known_as.get((handin.student, lesson.id), [handin.student])
@@ -196,7 +196,7 @@ class Grader:
                 continue
             scored, told = runs[template.name]
             add_notebook(
-                result, scored, told, selection.notebooks[template][0].stem, self._trials[lesson.id]
+                result, scored, told, selection.notebooks[template].stem, self._trials[lesson.id]
             )
             result.notes += [
                 n.within(template.name) if lesson.templates[1:] else n for n in scored.notes

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from itertools import chain
 from operator import is_
 from typing import Any
@@ -85,8 +84,6 @@ def _parts(tables: Iterable[Any]) -> Iterable[Any]:
 
 def warm_up() -> None:
     """Load once, for the grader's sandbox, what most notebooks would each load."""
-    import_module("reservo_core.widgets")
-    import_module("reservo_core.models").LocalModel().probabilities("hola")
     for probes in MASTERS.glob("*/probes.py"):  # inputs, and no answer
         observe(Probe(probes.read_text(encoding="utf-8"), [], ["0"]), {})
     for text, _ in core.sample_requests():

@@ -69,8 +69,8 @@ def _passages(overlap: Overlap, weights: Weights, handout: Handout) -> Evidence:
 def _side(answer: Answer, keys: set[int], handout: Handout) -> Side:
     """A long answer is cut to the part where the shared passages begin."""
     spans: list[list[int]] = []
-    pieces = (m for m in handout.own_pieces(answer.text, answer.is_code) if m.key in keys)
-    for _, start, end in sorted(pieces, key=lambda piece: piece.start):
+    pieces = (m for m in handout.own_pieces(answer.text, answer.is_code) if m[0] in keys)
+    for _, start, end in sorted(pieces, key=lambda piece: piece[1]):
         if spans and start <= spans[-1][1]:
             spans[-1][1] = max(spans[-1][1], end)
         else:

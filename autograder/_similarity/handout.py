@@ -11,7 +11,17 @@ from .._course.assignments import Assignment
 from .._course.folder import Course
 from .._course.notebooks import read_notebook
 from .._course.templates import Slot, Template
-from .pieces import Piece, PieceKind, code_pieces, code_tokens, kind_of, names_in, prose_pieces
+from .pieces import (
+    Piece,
+    PieceKind,
+    as_kind,
+    code_pieces,
+    code_tokens,
+    keys_of,
+    kind_of,
+    names_in,
+    prose_pieces,
+)
 
 MAX_CHARACTERS = 200_000  # read from one student's work, or from one file of the instructor's
 
@@ -28,7 +38,8 @@ class Handout:
         texts = set(_handed_out(lesson))
         self._is_misspelt = cache(course.catalog.is_misspelt)
         self._names = {name for text in texts for name in names_in(text)}
-        self._literal = {piece.key for text in texts for piece in _every_piece(text, None)}
+        as_prose = cache(_as_prose)  # A statement quotes code, and a comment quotes the statement.
+        self._literal = set().union(*(keys_of(code_pieces(t, None)) | as_prose(t) for t in texts))
         self.solutions: dict[Slot, list[Solution]] = {}
         for template in lesson.templates:
             for slot, origin, text in _solutions(course, template):
@@ -36,17 +47,20 @@ class Handout:
                 solution = Solution(origin, code_tokens(text), keys)
                 self.solutions.setdefault(slot, []).append(solution)
                 texts |= {text, *_foreseen(slot)}
-        self._expected = {piece.key for text in texts for piece in _every_piece(text, self._names)}
+        as_code = (keys_of(code_pieces(text, self._names)) for text in texts)
+        self._expected = set().union(*as_code, *map(as_prose, texts))
 
     def own_pieces(self, text: str, is_code: bool) -> list[Piece]:
         """The pieces that are in no handout, hint, solution or foreseen mistake."""
         pieces = code_pieces(text, self._names) if is_code else prose_pieces(text)
-        return [piece for piece in pieces if piece.key not in self._expected]
+        return [piece for piece in pieces if piece[0] not in self._expected]
 
     def misspelt(self, code: str, keys: set[int]) -> set[str]:
         """The misspelt words in those pieces of the code. A name that it uses is none."""
-        pieces = (piece for piece in code_pieces(code, self._names) if piece.key in keys)
-        found = {word for piece in pieces for word in words(code[piece.start : piece.end])}
+        parts = (
+            code[start:end] for key, start, end in code_pieces(code, self._names) if key in keys
+        )
+        found = {word for part in parts for word in words(part)}
         found -= set(words(" ".join([*self._names, *names_in(code)])))
         return {
             word for word in found if len(word) > 3 and word.isalpha() and self._is_misspelt(word)
@@ -55,12 +69,13 @@ class Handout:
     def literal_keys(self, text: str, is_code: bool) -> set[int]:
         pieces = code_pieces(text, None) if is_code else prose_pieces(text)
         short = (PieceKind.CODE, PieceKind.COMMENT, PieceKind.PROSE)
-        return {piece.key for piece in pieces if kind_of(piece.key) in short} - self._literal
+        return {key for key in keys_of(pieces) - self._literal if kind_of(key) in short}
 
 
-def _every_piece(text: str, names: set[str] | None) -> list[Piece]:
-    """Read in every way, since a statement quotes code and a comment quotes the statement."""
-    return code_pieces(text, names) + prose_pieces(text) + prose_pieces(text, PieceKind.COMMENT)
+def _as_prose(text: str) -> set[int]:
+    """Its runs of words, as they would count in a written answer or in a comment."""
+    keys = keys_of(prose_pieces(text))
+    return keys | {as_kind(key, PieceKind.COMMENT) for key in keys}
 
 
 def _handed_out(lesson: Assignment) -> Iterator[str]:

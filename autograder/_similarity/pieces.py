@@ -3,9 +3,9 @@
 import builtins
 import keyword
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from enum import IntEnum
-from typing import NamedTuple
+from operator import itemgetter
 
 from .._basics.names import fold
 
@@ -42,21 +42,25 @@ class PieceKind(IntEnum):
     REMARK = 7  # a whole comment, letter for letter
 
 
-class Piece(NamedTuple):
-    key: int  # a hash, good for this process alone, which ends in its PieceKind
-    start: int
-    end: int
-
-
+# A key, a start and an end. The key is a hash, good for this process alone, that ends in its kind.
+Piece = tuple[int, int, int]
 _Token = tuple[str, int, int]
+
+
+def keys_of(pieces: Iterable[Piece]) -> set[int]:
+    return set(map(itemgetter(0), pieces))
 
 
 def kind_of(key: int) -> int:
     return key & 7
 
 
-def prose_pieces(text: str, kind: PieceKind = PieceKind.PROSE) -> list[Piece]:
-    return _runs(_words(text, 0, len(text)), WORD_RUN, kind)
+def as_kind(key: int, kind: PieceKind) -> int:
+    return key & ~7 | kind
+
+
+def prose_pieces(text: str) -> list[Piece]:
+    return _runs(_words(text, 0, len(text)), WORD_RUN, PieceKind.PROSE)
 
 
 def code_pieces(text: str, given: Collection[str] | None) -> list[Piece]:
@@ -118,8 +122,8 @@ def _runs(tokens: list[_Token], length: int, kind: PieceKind) -> list[Piece]:
         return []
     texts, starts, ends = zip(*tokens, strict=True)
     keys = [hash(texts[at : at + length]) & ~7 | kind for at in range(len(tokens) - length + 1)]
-    return list(map(Piece, keys, starts, ends[length - 1 :]))
+    return list(zip(keys, starts, ends[length - 1 :], strict=False))
 
 
 def _piece(content: object, kind: PieceKind, start: int, end: int) -> Piece:
-    return Piece(hash(content) & ~7 | kind, start, end)
+    return as_kind(hash(content), kind), start, end

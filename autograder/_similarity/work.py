@@ -16,6 +16,7 @@ from .._course.templates import Slot, Template
 from .._grading.intake.choosing import Selection, select
 from .._grading.repair.matching import Matching, Placed
 from .handout import MAX_CHARACTERS, Handout
+from .pieces import keys_of
 
 # As Jupyter and VS Code draw them, or Colab. Ids such as "3" or "cell-3" are the same for all.
 _RANDOM_ID = re.compile(
@@ -48,19 +49,19 @@ def read_work(
     try:
         files = course.handins.paths(handin)
         chosen = select(files, lesson, lesson.templates, course.settings.file_bytes)
-        paths = {t.name: candidate.path for t, (candidate, _) in chosen.notebooks.items()}
+        paths = {t.name: candidate.path for t, candidate in chosen.notebooks.items()}
         work = Work(handin.student, [], set(), digest(digests(paths)))
         texts = list(_modules(chosen, lesson))
     except OSError:
         return None
-    for template, (candidate, _) in chosen.notebooks.items():
+    for template, candidate in chosen.notebooks.items():
         assert candidate.notebook
         prefix = f"{template.name}: " * (len(lesson.templates) > 1)
         texts += _cells(template, candidate.notebook, prefix, work.cell_ids)
     wrong, room = _wrong_answers(result, lesson), MAX_CHARACTERS
     for title, text, is_code, slot in sorted(texts, key=lambda entry: len(entry[1])):
         if text := text[:room]:
-            keys = array("q", {piece.key for piece in handout.own_pieces(text, is_code)})
+            keys = array("q", keys_of(handout.own_pieces(text, is_code)))
             work.answers.append(Answer(title, text, is_code, slot, slot in wrong, keys))
             room -= len(text)
     return work if paths else None

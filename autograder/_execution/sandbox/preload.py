@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from importlib import import_module
+from pkgutil import resolve_name
 
 LEFT_OUT = "cannot be forked: "  # the parent's last words, after which it is started without it
 NEEDS_COLD = b"c"  # a child's first word, if its notebook has to run with nothing loaded ahead
@@ -42,7 +43,7 @@ def preload(modules: Sequence[str]) -> list[str]:
     for name in modules:
         if name.partition(".")[0] not in _UNSAFE.split():
             with suppress(Exception, SystemExit):
-                import_module(name)
+                resolve_name(name)  # which also loads what a package puts off until it is named
             refuse_threads(name)
     return [cell for names, cell in _FIRST_USE.items() if {*names.split()} <= sys.modules.keys()]
 

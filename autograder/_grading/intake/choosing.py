@@ -12,7 +12,6 @@ from ..._course.assignments import KIT, Assignment
 from ..._course.notes import Note
 from ..._course.results import Status
 from ..._course.templates import Template
-from ..repair.repairing import Repaired
 from ..score.submission import Runnable
 from .recognizing import Candidate, examine
 
@@ -23,7 +22,7 @@ MAX_LISTED = 10  # files named in a submission's notes
 class Selection:
     """The notebooks to grade, the files to put beside them, and what to say of the rest."""
 
-    notebooks: dict[Template, tuple[Candidate, Repaired]] = field(default_factory=dict)
+    notebooks: dict[Template, Candidate] = field(default_factory=dict)
     others: dict[str, Path] = field(default_factory=dict)
     notes: list[Note] = field(default_factory=list)
     failure: Status = "unreadable"  # the status if there is no notebook
@@ -41,11 +40,12 @@ class Selection:
         return {name.removeprefix(folder): path for name, path in self.others.items()}
 
     def _runnable(self, template: Template, lesson: Assignment) -> Runnable:
-        chosen, repaired = self.notebooks[template]
-        notebooks = {f"{t.name}.ipynb": c.path for t, (c, _) in self.notebooks.items()}
+        chosen = self.notebooks[template]
+        notebooks = {f"{t.name}.ipynb": c.path for t, c in self.notebooks.items()}
         own = overlaid(self.beside(chosen), notebooks)
         given = {n: p for n, p in lesson.given.items() if not (n in lesson.editable and n in own)}
-        return Runnable(repaired, overlaid(own, given), [name for name in own if name not in given])
+        kept = [name for name in own if name not in given]
+        return Runnable(chosen.repaired, overlaid(own, given), kept)
 
 
 def select(
@@ -70,10 +70,9 @@ def select(
     for template, candidates in rivals.items():
         selection.notebooks[template] = _choose(template, candidates, selection.notes)
     if lesson and rivals:
-        chosen, _ = next(iter(selection.notebooks.values()))
+        chosen = next(iter(selection.notebooks.values()))
         selection.notes += _script_notes(lesson, selection.beside(chosen))
-    code = "\n".join(p.cell.source for _, r in selection.notebooks.values() for p in r.cells)
-    unused = [(name, cause) for name, cause in unused if not _is_used(name, code, selection)]
+    unused = [(name, cause) for name, cause in unused if not _is_used(name, selection)]
     for name, cause in sorted(unused, key=lambda pair: ".ipynb" not in pair[0])[:MAX_LISTED]:
         minor = bool(rivals) and ".ipynb" not in name
         selection.notes.append(replace(notes.NOT_GRADED.about(name, cause), minor=minor))
@@ -93,32 +92,28 @@ def _script_notes(lesson: Assignment, own: dict[str, Path]) -> Iterator[Note]:
                 yield notes.OTHER_SCRIPT.about(name)
 
 
-def _is_used(name: str, code: str, selection: Selection) -> bool:
+def _is_used(name: str, selection: Selection) -> bool:
     """Whether a file lies beside the notebooks, and they name it or import it."""
     path = PurePosixPath(name)
     if name not in selection.others or ".ipynb" in name:
         return False
+    code = "\n".join(p.cell.source for c in selection.notebooks.values() for p in c.repaired.cells)
     module = rf"\b(import|from) .*\b{re.escape(path.stem)}\b"
     return path.name in code or (path.suffix == ".py" and bool(re.search(module, code)))
 
 
-def _choose(
-    template: Template, candidates: list[Candidate], said: list[Note]
-) -> tuple[Candidate, Repaired]:
+def _choose(template: Template, candidates: list[Candidate], said: list[Note]) -> Candidate:
     """The one with most answers; then the highest copy number, as in "x (2)"; then the name."""
-    ranked = []
-    for candidate in candidates:
-        assert candidate.notebook
-        repaired = Repaired(template, candidate.notebook)
-        answers = sum(bool(repaired.attempts(slot)) for slot in template.answers)
-        copy = re.search(r"(?:\(|-|Copy)(\d{1,3})\)?$", candidate.stem)
-        rank = answers, int(copy[1]) if copy else 0, candidate.stem in template.file_names
-        ranked.append(((*rank, candidate.name), candidate, repaired))
-    ranked.sort(key=lambda entry: entry[0], reverse=True)
-    (best, chosen, repaired), *losers = ranked
+
+    def rank(each: Candidate) -> tuple[int, int, bool, str]:
+        answers = sum(bool(each.repaired.attempts(slot)) for slot in template.answers)
+        copy = re.search(r"(?:\(|-|Copy)(\d{1,3})\)?$", each.stem)
+        return answers, int(copy[1]) if copy else 0, each.stem in template.file_names, each.name
+
+    chosen, *losers = sorted(candidates, key=rank, reverse=True) if candidates[1:] else candidates
     if losers:
-        why = notes.MORE_ANSWERS if best[0] > losers[0][0][0] else notes.BY_NAME
-        said.append(notes.RIVAL.about(chosen.name, why, "`, `".join(c.name for _, c, _ in losers)))
+        why = notes.MORE_ANSWERS if rank(chosen)[0] > rank(losers[0])[0] else notes.BY_NAME
+        said.append(notes.RIVAL.about(chosen.name, why, "`, `".join(c.name for c in losers)))
     if PurePosixPath(chosen.name).name not in {f"{name}.ipynb" for name in template.file_names}:
         said.append(notes.RENAMED.about(chosen.name, f"{template.name}.ipynb"))
-    return chosen, repaired
+    return chosen

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from ..._course import notes
 from ..._course.notebooks import Notebook, Unreadable, defined_names, read_notebook
 from ..._course.notes import Note
 from ..._course.templates import Template
+from ..repair.repairing import Repaired
 
 MIN_CELL_SHARE = 0.3  # of the instructor's cells
 MIN_ANSWER_SHARE = 0.5  # or of the answers
@@ -27,6 +29,11 @@ class Candidate:
     @property
     def stem(self) -> str:
         return PurePosixPath(self.name).stem
+
+    @cached_property
+    def repaired(self) -> Repaired:
+        assert self.template and self.notebook
+        return Repaired(self.template, self.notebook)
 
 
 def examine(
@@ -50,9 +57,12 @@ def recognize(
 
     def weight(template: Template) -> float:
         named, ours = stem in template.file_names, bool(template.editions)
-        by_text = {s for s in template.slots if not (s.is_answer or s.texts.isdisjoint(texts))}
-        by_text = {s for s in by_text if not s.cell.skip}  # The install cell is in every notebook.
-        by_id = {s for s in template.slots if s.name in ids or s.cell.id in ids}
+        alike = (
+            slot for text in texts & template.by_text.keys() for slot in template.by_text[text]
+        )
+        # The install cell, which is skipped, is in every notebook.
+        by_text = {s for s in alike if not (s.is_answer or s.cell.skip)}
+        by_id = {s for s in template.slots if s.cell.name in ids or s.cell.id in ids}
         by_names = {s for s in template.answers if s.names and s.names <= names}
         seen = by_text | by_id | by_names
         # Ids such as "q1" and names such as `x` prove little: every course has them.
