@@ -24,6 +24,7 @@ from unicodedata import normalize
 SLIPS = tomllib.loads(Path(__file__).with_name("slips.toml").read_text(encoding="utf-8"))
 _RULES = SLIPS["repairs"]
 SECONDS = 1.0  # of processor time, for an answer's cases and all its repairs
+ATTEMPT_SECONDS = 0.1  # for one repair, which may make a value double on every pass
 MAX_STEPS = 20_000  # A repair may make a loop endless.
 MAX_SOURCE = 5_000  # characters
 # Code that may reach outside its own variables is never run in a form that nobody wrote.
@@ -75,14 +76,15 @@ class WrongAnswer:
 def find_repair(answer: WrongAnswer, attempt: Attempt, deadline: float) -> tuple[str, str]:
     """The kind of slip and its line, as "3: total =+ n"."""
     iterators: list[str] = []
+    allowed = SECONDS
 
     def outcomes(program: str, cases: Sequence[int], watched: Sequence[str] = ()) -> Iterator[bool]:
-        steps = count()
+        steps, limit = count(), min(deadline, process_time() + allowed)
 
         def step() -> None:
             for scope in (sys._getframe(1).f_locals, sys._getframe(1).f_globals) if watched else ():
                 iterators.extend(name for name in watched if hasattr(scope.get(name), "__next__"))
-            if next(steps) > MAX_STEPS or process_time() > deadline:
+            if next(steps) > MAX_STEPS or process_time() > limit:
                 raise KeyboardInterrupt
 
         return attempt(_BLOCK.sub(r"\g<0>\n\1    _step()", program), {"_step": step}, cases)
@@ -99,9 +101,10 @@ def find_repair(answer: WrongAnswer, attempt: Attempt, deadline: float) -> tuple
         if _HAS_EFFECTS.search(program) or _ITERATES.search(program):
             return "", ""
         variables = _variables(tree)
-        watched = [*{*re.findall(r"\w+", program)}]
+        watched, started = [*{*re.findall(r"\w+", program)}], process_time()
         if list(outcomes(program, cases, watched)) != answer.right or iterators:
             return "", ""  # A repair proves nothing unless the answer fails here as it did.
+        allowed = ATTEMPT_SECONDS + 2 * (process_time() - started)
         for kind, repaired, place in _repairs(program, variables, answer):
             if process_time() > deadline:
                 break

@@ -9,12 +9,14 @@ from itertools import accumulate
 from threading import Event
 from typing import Any
 
+from .._checks.observing import Probe
 from .attempt import GRACE, Attempt, Process, Task
 from .jobs import MB, Failure, Job, Limits, StartSession, Step, StepResult
 
 FULL_CELLS = 50  # after this many cells' worth of output, a cell keeps a hundredth of its share
 BATCH = 32  # steps sent at once
 RESTART_SECONDS = 0.5  # a restart's price in replay time, the same in both modes
+_AT_A_LIMIT = ("KeyboardInterrupt", "MemoryError", "SystemExit")
 
 
 class NotebookRun:
@@ -74,6 +76,11 @@ class NotebookRun:
             return StepResult(failure="not_run")
         task = self._task(index)
         outcome = self._attempt(task, self._cells_after(index))
+        if isinstance(task.step, Probe) and _advice_may_be_at_fault(task.step, outcome.result):
+            task = replace(task, step=replace(task.step, goals=()))
+            self._charge_replay(outcome.result.seconds)
+            self._close()
+            outcome = self._attempt(task) if self._ready() else outcome
         while self._suspects and (outcome.result.failure == "time" or not self._live):
             outcome = self._retry_without(self._suspects.pop(), task, outcome) or outcome
         self._seconds_left -= outcome.result.seconds
@@ -165,3 +172,9 @@ class NotebookRun:
 
 def _blank(step: Step) -> bool:
     return isinstance(step, str) and not step.strip()
+
+
+def _advice_may_be_at_fault(probe: Probe, result: StepResult) -> bool:
+    """Whether a limit was met by none of the cases, and so perhaps by a repair of the answer."""
+    stopped = any(seen.error.startswith(_AT_A_LIMIT) for seen in result.observations)
+    return result.failure in ("time", "memory", "exit") and any(probe.goals) and not stopped

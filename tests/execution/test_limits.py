@@ -93,6 +93,15 @@ def test_accidents_in_probes(runner):
     assert [seen.text for seen in steps[-1].observations] == ["1", "1"]
 
 
+def test_a_repair_that_meets_a_limit_costs_the_answer_nothing(runner):
+    """Only the repair `a > b` reaches the line that ends the process."""
+    answer = "from os import _exit\ndef f(a, b):\n    if a < b:\n        _exit(1)\n    return a"
+    case = {"kind": "text", "reruns": False}
+    probe = Probe("", ["f"], ["f(2, 1)", "f(3, 1)"], [case] * 2, goals=["other"] * 2)
+    _, tried = run(runner, answer, probe)
+    assert (tried.failure, [seen.text for seen in tried.observations]) == (None, ["2", "3"])
+
+
 def test_what_a_stopped_cell_defined_first_survives_a_restart(runner):
     steps = run(
         runner,
