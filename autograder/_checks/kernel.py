@@ -4,7 +4,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -59,19 +59,30 @@ def page_cells() -> list[SavedCell]:
 
 def notebook_cells() -> list[SavedCell]:
     """This kernel's notebook, as on the page or else as last saved. Empty if unknown."""
+    return next(filter(None, map(_parse, _copies())), [])
+
+
+def notebook_tags() -> dict[str, Any]:
+    """What one of our notebooks says of itself, such as its "lesson". Empty if unknown."""
+    for notebook in _copies():
+        with suppress(ValueError, LookupError, TypeError, AttributeError):
+            return dict(json.loads(notebook)["metadata"].get("reservo", {}))
+    return {}
+
+
+def _copies() -> Iterator[str | bytes]:
+    """What may be the notebook's JSON, the surest first."""
     if not shell():
-        return []
-    if cells := page_cells():
-        return cells
+        return
+    yield _request().get("reservo", "")
     for named in (shell().user_ns.get("__vsc_ipynb_file__"), os.environ.get("JPY_SESSION_NAME")):
-        if named and (cells := _read(Path(named))):
-            return cells
+        yield _read(Path(named)) if named else ""
     session.notebook = (
         session.notebook
         or _only_one_running(session.home.glob("*.ipynb"))
         or _only_one_running(session.handed_out)
     )
-    return _read(session.notebook) if session.notebook else []
+    yield _read(session.notebook) if session.notebook else ""
 
 
 def cells_above() -> list[SavedCell]:
@@ -111,14 +122,14 @@ def _only_one_running(paths: Iterable[Path]) -> Path | None:
     """Colab and nbconvert name no file, so the running cell has to tell."""
     running = history()[-1]
     small = (path for path in paths if path.is_file() and path.stat().st_size < MAX_BYTES)
-    found = [path for path in small if any(cell.source == running for cell in _read(path))]
+    found = [path for path in small if any(c.source == running for c in _parse(_read(path)))]
     return found[0] if running and len(found) == 1 else None
 
 
-def _read(path: Path) -> list[SavedCell]:
+def _read(path: Path) -> bytes:
     with suppress(OSError):
-        return _parse(path.read_bytes())
-    return []
+        return path.read_bytes()
+    return b""
 
 
 def _parse(notebook: str | bytes) -> list[SavedCell]:

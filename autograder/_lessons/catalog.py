@@ -1,30 +1,25 @@
 """Our lessons, as the grader sees any subject."""
 
-import json
 import os
 import re
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 import reservo_core
 
 from .._checks.exercises import Exercise, Item
-from .._checks.packing import from_data
 from .._course.catalog import Catalog
 from .._course.notebooks import Notebook, read_notebook
-from .lessons import NOTEBOOKS, item_of, lesson_items, lessons_and_labs
+from .lessons import NOTEBOOKS, REVISIONS, earlier_exercise, item_of, lesson_items, lessons_and_labs
 
 _EDITION = re.compile(r'(start_lesson\(|lang=)"e[ns]"')
-# For each earlier revision, the exercises that the next one made stricter.
-_REVISIONS = [NOTEBOOKS / "format1" / name for name in ("exercises.json", "exercises-1.1.json")]
 
 
 class Lessons(Catalog):
     packages = (Path(reservo_core.__file__).parent,)
-    first_exercises = _REVISIONS[0]
+    first_exercises = REVISIONS[0]
     warm_up = (f"{__package__}.state:warm_up",)
 
     def __init__(self) -> None:
@@ -34,7 +29,7 @@ class Lessons(Catalog):
         return lesson_items(item_id.partition(".")[0]).get(item_id)
 
     def earlier(self, exercise_id: str, revision: int) -> Exercise | None:
-        return _earlier(exercise_id, revision)
+        return earlier_exercise(exercise_id, revision)
 
     def is_misspelt(self, word: str) -> bool:
         from reservo_core.models._lexicon import Lexicon, respellings
@@ -59,15 +54,6 @@ class Lessons(Catalog):
     def handed_out(self, lang: str) -> dict[str, Notebook]:
         paths = (next(NOTEBOOKS.glob(f"{lang}/{name}_*.ipynb")) for name in lessons_and_labs())
         return {path.stem: _as_released(read_notebook(path)) for path in paths}
-
-
-@cache
-def _earlier(exercise_id: str, revision: int) -> Exercise | None:
-    for path in filter(Path.exists, _REVISIONS[revision - 1 :]):  # The students' kit has none.
-        stored = json.loads(path.read_bytes())
-        if data := stored["exercises"].get(exercise_id):
-            return from_data(data | stored.get("english", {}).get(exercise_id, {}))
-    return None
 
 
 def _as_released(edition: Notebook) -> Notebook:

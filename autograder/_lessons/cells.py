@@ -14,12 +14,20 @@ from typing import Any
 from .._checks import cells, drafting
 from .._checks.drafting import CaseSpec
 from .._checks.exercises import Exercise, Item
-from .._checks.kernel import being_graded, notebook_cells, session
+from .._checks.kernel import being_graded, notebook_cells, notebook_tags, session
 from .._checks.language import ORIGINAL, gettext, set_language, verbatim
 from .._checks.listening import watch
 from .._checks.observing import SETUPS
 from .._checks.packing import unpack
-from .lessons import FRESH_STATE, NOTEBOOKS, find_item, item_of, lesson_items, lessons_and_labs
+from .lessons import (
+    FRESH_STATE,
+    NOTEBOOKS,
+    earlier_exercise,
+    find_item,
+    item_of,
+    lesson_items,
+    lessons_and_labs,
+)
 from .state import fresh_reservo, spanish_reservo
 
 SETUPS.update({FRESH_STATE: fresh_reservo, f"{FRESH_STATE}-es": spanish_reservo})
@@ -59,8 +67,16 @@ def check(
         )
     namespace = sys._getframe(1).f_globals
     if isinstance(found, Exercise):
-        found = found.with_only(lambda case: _is_asked(case.asked_by, namespace))
+        found = _as_worded(found).with_only(lambda case: _is_asked(case.asked_by, namespace))
     return cells.run_check(found, namespace, hidden)
+
+
+def _as_worded(exercise: Exercise) -> Exercise:
+    """A notebook with an earlier text gets the exercise that it asks for."""
+    tags = notebook_tags() if exercise.since > 1 else {}
+    revision = tags.get("revision", 2 if tags else None)  # Until then, none was stated.
+    is_earlier = revision in range(1, exercise.since)
+    return (earlier_exercise(exercise.id, revision) if is_earlier else None) or exercise
 
 
 def _is_asked(word: str, namespace: dict[str, Any]) -> bool:

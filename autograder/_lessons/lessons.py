@@ -20,6 +20,8 @@ MASTERS = NOTEBOOKS / "source"
 VISIBLE = "exercises/visible.json"  # all that the students' kit has of a lesson's folder
 _NO_ANSWER = lazy("The student's kit has no answers.")
 FRESH_STATE = "reservo"  # the name of the set-up that opens an empty Reservo
+# For each earlier revision, the exercises that the next one made stricter.
+REVISIONS = [NOTEBOOKS / "format1" / name for name in ("exercises.json", "exercises-1.1.json")]
 
 
 def lesson_numbers() -> list[str]:
@@ -57,6 +59,16 @@ def _visible_item(data: dict[str, Any]) -> Item:
     if "cases" in data:
         return from_data(data)
     return Question(data["id"], Text(data["title"]), data["points"], _NO_ANSWER)
+
+
+@cache
+def earlier_exercise(exercise_id: str, revision: int) -> Exercise | None:
+    """The exercise as the lessons' text of that revision asked for it."""
+    for path in filter(Path.exists, REVISIONS[revision - 1 :]):  # The students' kit has none.
+        stored = json.loads(path.read_bytes())
+        if data := stored["exercises"].get(exercise_id):
+            return from_data(data | stored.get("english", {}).get(exercise_id, {}))
+    return None
 
 
 def worded(lesson: str, text: str) -> str:

@@ -191,6 +191,15 @@ def test_lessons_that_1_1_handed_out_and_never_graded_keep_their_checks(second):
 
 
 @pytest.mark.slow
+def test_stock_nbgrader_too_checks_a_lesson_of_1_1_as_its_text_asks(second):
+    school = second()
+    for lesson in ("lesson07", "lesson08"):
+        school.hand_in("zoe", right_in_1_1(school, lesson), lesson=lesson)
+    school.run("nbgrader", "autograde", "lesson0[78]", "--student=zoe")
+    assert stricter_scores(school, "zoe") == [2, 3, 4]
+
+
+@pytest.mark.slow
 def test_an_earlier_notebook_that_fails_a_stricter_exercise_is_held(second, new_school, tmp_path):
     old, school = second(), new_school.copy(tmp_path / "new")
     for lesson in ("lesson07", "lesson08"):
