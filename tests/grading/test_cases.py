@@ -77,6 +77,8 @@ UNDER_LANDLOCK = [  # each is refused there, and most then fail with another err
     "!echo 1 > /tmp/scratch.txt\nimport os\nassert os.path.exists('/tmp/scratch.txt')",
     "!echo exit > s.sh; chmod +x s.sh; ./s.sh 2> /dev/null && touch ran\nopen('ran').close()",
     "import os\nopen('s', 'w').write('exit')\nos.chmod('s', 0o755)\nassert not os.system('./s')",
+    "open('s', 'w').write('echo > /tmp/x')\nimport subprocess\n"
+    "subprocess.run(['sh', 's'], stderr=subprocess.DEVNULL, check=True)",
     "import multiprocessing\nmultiprocessing.Manager().shutdown()",
     "import socket\ntry:\n    socket.socket()\nexcept OSError:\n    raise RuntimeError('no')",
 ]

@@ -7,13 +7,14 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 _ALWAYS = {"socket.bind", "socket.connect", "os.truncate", "os.utime"}
 _ON_PATHS = {"open", "os.listdir", "os.mkdir", "os.rename", "os.scandir", "sqlite3.connect"}
 _COMMANDS = {"os.exec", "os.posix_spawn", "os.system", "subprocess.Popen"}
 _SHARED = re.compile(r"""(?<![\w./])/(?:tmp|dev/shm)\b[^\s'"]*""")
-_IGNORED_PROGRAMS = re.compile(r"\b(chmod|touch -)")
+_IGNORED_PROGRAMS = re.compile(r"\b(chmod|touch -|socket)")
 
 
 class Refusals:
@@ -37,5 +38,17 @@ class Refusals:
             self._seen |= len({os.path.dirname(str(path)) for path in arguments[:2]}) > 1
         elif event in _ON_PATHS or event in _COMMANDS:
             text = str(arguments[:2])
+            text += _own_scripts(text) if event in _COMMANDS else ""
             self._seen |= any(not path.startswith(self._allowed) for path in _SHARED.findall(text))
             self._seen |= event in _COMMANDS and bool(_IGNORED_PROGRAMS.search(text))
+
+
+def _own_scripts(command: str) -> str:
+    """The notebook's files that a command names. What they are refused may never be printed."""
+    text = ""
+    for name in set(re.findall(r"[\w./-]+", command[:10_000])):
+        with suppress(OSError, ValueError):
+            if Path.cwd() in (path := Path(name).resolve()).parents and path.is_file():
+                with path.open(encoding="utf-8") as script:
+                    text += f" {script.read(100_000)}"
+    return text
