@@ -114,11 +114,15 @@ def _all_ids(person: Person) -> set[str]:
 
 
 def _weights(course: Course, lessons: list[str]) -> tuple[dict[str, float], list[str]]:
-    try:
-        given = {course.find_lesson(str(n)): w for n, w in (course.settings.weights or {}).items()}
-    except UserError as error:
-        raise UserError(f"In c.Reservo.weights: {error}") from None
-    unnamed = [lesson for lesson in lessons if given and lesson not in given]
+    given, unknown = {}, []
+    for name, weight in (course.settings.weights or {}).items():
+        try:
+            given[course.find_lesson(str(name))] = weight
+        except UserError as error:  # It may be an assignment that is still to come.
+            unknown.append(error)
+    unnamed = [lesson for lesson in lessons if (given or unknown) and lesson not in given]
+    if unknown and unnamed:
+        raise UserError(f"In c.Reservo.weights, which leaves out {unnamed[0]}: {unknown[0]}")
     warnings = [f"c.Reservo.weights leaves out {lesson}, so it weighs 1." for lesson in unnamed]
     return {lesson: given.get(lesson, 1) for lesson in lessons}, warnings
 

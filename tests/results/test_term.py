@@ -41,6 +41,8 @@ def test_weights_the_lowest_and_excuses(weeks):
     assert totals(weeks)["12"] == "40"
     weeks.configure(drop_lowest=1)
     assert totals(weeks) == {"11": "80", "12": "40", "13": "60"}
+    weeks.configure(weights={"w1": 3, "w2": 1, "still to come": 2}, drop_lowest=0)
+    assert totals(weeks)["11"] == "72.5"
     weeks.configure(weights={"w9": 1})
     assert "no lesson 'w9'" in weeks.reservo("term", code=1)
 
