@@ -13,6 +13,7 @@ def run_lab(folder: Path, arguments: list[str], no_browser: bool, port: int | No
     """Serve `folder` on loopback, with the course's plugins, until the user quits."""
     common = [
         "--ServerApp.ip=127.0.0.1",
+        "--ServerApp.log_level=WARN",  # The address is still printed.
         f"--ServerApp.root_dir={folder.resolve()}",
         f"--ServerApp.allow_root={hasattr(os, 'geteuid') and os.geteuid() == 0}",
         f"--LabApp.extra_labextensions_path={LAB_EXTENSION.parent}",
