@@ -79,8 +79,8 @@ class Usage:
             self._add(function.__code__, _statement_of(function.__code__))
 
     def _add(self, code: CodeType, trees: list[ast.AST], variables: Collection[str] = ()) -> None:
-        nodes = [node for tree in trees for node in ast.walk(tree)]
-        self.found |= {w for w, kinds in CONSTRUCTS.items() for n in nodes if isinstance(n, kinds)}
+        present = {type(node) for tree in trees for node in ast.walk(tree)}
+        self.found |= {word for word, kinds in CONSTRUCTS.items() if present.intersection(kinds)}
         for inner in _nested(code):
             self._codes.add(inner)
             for name in inner.co_names:

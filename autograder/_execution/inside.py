@@ -22,6 +22,7 @@ from .._checks import standins, variants
 from .._checks.observing import Probe, observe
 from .asserts import Asserts
 from .blame import Complaints
+from .figures import draw_once
 from .jobs import MB, Limits
 from .output_limit import OutputLimit
 from .written import Listing, listing, send_written
@@ -50,6 +51,7 @@ class StepHooks:
         del sys.argv[1:]  # unittest and argparse would read the kernel's
         shell.InteractiveTB.structured_traceback = self._traceback  # type: ignore[method-assign,assignment]
         _add_magics(shell)
+        draw_once()
 
     def open(self) -> None:
         """The notebook's folder is the current one, and holds its files."""

@@ -84,6 +84,7 @@ def _parts(tables: Iterable[Any]) -> Iterable[Any]:
 
 def warm_up() -> None:
     """Load once, for the grader's sandbox, what most notebooks would each load."""
+    core.models.LocalModel().probabilities("hola")
     for probes in MASTERS.glob("*/probes.py"):  # inputs, and no answer
         observe(Probe(probes.read_text(encoding="utf-8"), [], ["0"]), {})
     for text, _ in core.sample_requests():

@@ -102,6 +102,22 @@ def test_plots_and_widgets(runner):
     assert value(widget) == "IntSlider(value=3)"
 
 
+@pytest.mark.parametrize("layout", [None, "constrained"])
+def test_a_figure_is_cropped_as_ipython_would(layout):
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.figure import Figure
+
+    from autograder._execution import figures
+
+    def picture(draw):
+        axes = FigureCanvasAgg(Figure(layout=layout)).figure.subplots()
+        axes.barh(["a long label", "b"], [1, 2], label="sold")
+        axes.legend(bbox_to_anchor=(1.4, 1.2))
+        return draw(axes.figure, "png")
+
+    assert picture(figures._print_cropped) == picture(figures._print_figure)
+
+
 def test_data_files_are_private_copies(runner, tmp_path):
     (data := tmp_path / "rooms.csv").write_bytes(b"sala\n" * 500_000)
     (module := tmp_path / "helper.py").write_text("ANSWER = 42", encoding="utf-8")

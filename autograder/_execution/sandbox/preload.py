@@ -25,7 +25,8 @@ _FIRST_USE = {
     "pandas": "import pandas as _\n_.DataFrame({'a': [1.5], 'b': ['x']}).groupby('b').mean()",
     "matplotlib.pyplot": "import matplotlib.pyplot as _\n_.plot([0, 1])\n_.title('a')\n_.show()",
     "sklearn": "import sklearn.base as _\n_.BaseEstimator()",
-    "sklearn pandas": "import pandas, sklearn.utils as _\n_.check_array(pandas.DataFrame([1.5]))",
+    "sklearn pandas": "import pandas, sklearn.utils as _\n"
+    "_.check_X_y(pandas.DataFrame([1.5]), pandas.Series([1.5]), multi_output=True)",
 }
 _IMPORT = re.compile(r"(?m)(?:^|[;:])[ \t]*(?:from ([\w.]+) )?import ([\w., \t]+)")
 _at_the_start: set[str] = set()
