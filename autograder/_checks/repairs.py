@@ -35,6 +35,7 @@ _HAS_EFFECTS = re.compile(
 # Nor is code that handles an iterator: a repair could use it up, or unpack one that has no end.
 _ITERATES = re.compile(r"(?<![\w.])(itertools|(count|cycle|repeat|iter|next|islice)\()")
 _BLOCK = re.compile(r"(?m)^( *)(for|while|def) .*:$")
+_WORD = re.compile(r"\w+")
 _DEFINITION = ast.FunctionDef, ast.ClassDef
 _BUILTINS = vars(builtins)
 
@@ -73,43 +74,54 @@ class WrongAnswer:
     names: Container[str]  # the notebook's
 
 
-def find_repair(answer: WrongAnswer, attempt: Attempt, deadline: float) -> tuple[str, str]:
-    """The kind of slip and its line, as "3: total =+ n"."""
-    iterators: list[str] = []
-    allowed = SECONDS
+class _Tries:
+    """Runs versions of an answer, and stops any that goes on for too long."""
 
-    def outcomes(program: str, cases: Sequence[int], watched: Sequence[str] = ()) -> Iterator[bool]:
-        steps, limit = count(), min(deadline, process_time() + allowed)
+    def __init__(self, attempt: Attempt, deadline: float) -> None:
+        self._attempt, self._deadline, self._allowed = attempt, deadline, SECONDS
+        self._met_iterator = False
+
+    def outcomes(
+        self, program: str, cases: Sequence[int], watched: Sequence[str] = ()
+    ) -> Iterator[bool]:
+        steps, limit = count(), min(self._deadline, process_time() + self._allowed)
 
         def step() -> None:
             for scope in (sys._getframe(1).f_locals, sys._getframe(1).f_globals) if watched else ():
-                iterators.extend(name for name in watched if hasattr(scope.get(name), "__next__"))
+                self._met_iterator |= any(hasattr(scope.get(name), "__next__") for name in watched)
             if next(steps) > MAX_STEPS or process_time() > limit:
                 raise KeyboardInterrupt
 
-        return attempt(_BLOCK.sub(r"\g<0>\n\1    _step()", program), {"_step": step}, cases)
+        return self._attempt(_BLOCK.sub(r"\g<0>\n\1    _step()", program), {"_step": step}, cases)
 
+    def order_of_cases(self, program: str, right: list[bool]) -> list[int]:
+        """The quickest failed case comes first. It is empty unless the answer fails as it did."""
+        cases, times = range(len(right)), [process_time()]
+        for at, is_right in enumerate(self.outcomes(program, cases, [*{*_WORD.findall(program)}])):
+            times.append(process_time())
+            if is_right != right[at] or self._met_iterator:
+                return []
+        self._allowed = ATTEMPT_SECONDS + 2 * (times[-1] - times[0])
+        return sorted(cases, key=lambda at: (right[at], times[at + 1] - times[at]))
+
+
+def find_repair(answer: WrongAnswer, attempt: Attempt, deadline: float) -> tuple[str, str]:
+    """The kind of slip and its line, as "3: total =+ n"."""
     if len(answer.cell) > MAX_SOURCE or process_time() > deadline - SECONDS / 2:
         return "", ""
-    cases, first = range(len(answer.right)), answer.right.index(False)
-    every = sorted(cases, key=answer.right.__getitem__)  # Most repairs end at the first of these.
-    enough = [first, *filter(answer.right.__getitem__, cases)]
+    tries, right = _Tries(attempt, deadline), answer.right
+    enough = [right.index(False), *(at for at, was in enumerate(right) if was)]
     with suppress(Exception), warnings.catch_warnings(action="ignore"):  # Advice is optional.
         tree = ast.parse(answer.cell)
         tree.body = [s for s in tree.body if answer.is_script or isinstance(s, _DEFINITION)]
         program = ast.unparse(tree) + "\n"
-        if _HAS_EFFECTS.search(program) or _ITERATES.search(program):
-            return "", ""
-        variables = _variables(tree)
-        watched, started = [*{*re.findall(r"\w+", program)}], process_time()
-        if list(outcomes(program, cases, watched)) != answer.right or iterators:
-            return "", ""  # A repair proves nothing unless the answer fails here as it did.
-        allowed = ATTEMPT_SECONDS + 2 * (process_time() - started)
-        for kind, repaired, place in _repairs(program, variables, answer):
+        is_safe = not (_HAS_EFFECTS.search(program) or _ITERATES.search(program))
+        every = tries.order_of_cases(program, right) if is_safe else []
+        for kind, repaired, place in _repairs(program, _variables(tree), answer) if every else ():
             if process_time() > deadline:
                 break
             with suppress(SyntaxError):
-                if all(outcomes(repaired, enough if _RULES[kind].get("evident") else every)):
+                if all(tries.outcomes(repaired, enough if _RULES[kind].get("evident") else every)):
                     number = _line_number(place, program, tree)
                     return kind, f"{number}: {answer.cell.splitlines()[number - 1].strip()}"
     return "", ""
