@@ -74,7 +74,7 @@ def _run(cells: list[Any], folder: Path, config: Config, catalog: Catalog) -> li
         steps += [_TELL_ANSWER.format(answer), cell.source]
         answer = cell.source if _is_answer(cell) else answer
     with open_runner(read_settings(config.Reservo, {"jobs": 1}), catalog, warm=False) as runner:
-        return runner.run_now(Job(None, steps, files, limits=limits))[2::2]
+        return runner.run_now(Job(steps, files, limits=limits))[2::2]
 
 
 def _recorded(

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Generic, Literal, Protocol, TypeVar
+from typing import Any, Literal, Protocol
 
 from .._checks.observing import Observation, Probe
 from .output_limit import PICTURE_SHARE
 
 MB = 2**20
 
-Key = TypeVar("Key")
 Mode = Literal["auto", "sandbox", "landlock", "kernel"]
 Step = str | Probe  # a code cell's source, or inputs to try on what the cells have defined
 Output = dict[str, Any]  # an output in nbformat 4
@@ -42,10 +41,9 @@ class Limits:
 
 
 @dataclass(frozen=True)
-class Job(Generic[Key]):
+class Job:
     """Steps that run in order, in one namespace and a scratch folder of their own."""
 
-    key: Key  # anything: it comes back in the result and never reaches the learner's process
     steps: Sequence[Step]
     files: Mapping[str, Path] = field(default_factory=dict)  # "data/x.csv" -> the file to copy
     own_files: Sequence[str] = ()  # those of them that are the learner's, as with `Own`
@@ -77,12 +75,6 @@ class StepResult:
 
 
 @dataclass(frozen=True)
-class JobResult(Generic[Key]):
-    key: Key
-    steps: list[StepResult]  # one for each of the job's steps
-
-
-@dataclass(frozen=True)
 class Surroundings:
     """What a notebook's process finds, besides Python and the system's programs."""
 
@@ -93,7 +85,7 @@ class Surroundings:
     variables: Mapping[str, str] = field(default_factory=dict)  # added to its environment
 
 
-RunJob = Callable[[Job[Any]], list[StepResult]]
+RunJob = Callable[[Job], list[StepResult]]
 
 # A type and a content, as in Jupyter's protocol, with two types more: "file" holds a piece of
 # one that the notebook wrote, and "done" ends a step.
@@ -120,7 +112,7 @@ class Session(Protocol):
         """Kill the process and those that it started, and delete its scratch folder."""
 
 
-StartSession = Callable[[Job[Any]], Session]
+StartSession = Callable[[Job], Session]
 
 
 def largest_message(limits: Limits) -> int:

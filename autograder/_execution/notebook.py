@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import accumulate
 from threading import Event
-from typing import Any
 
 from .._checks.observing import Probe
 from .attempt import GRACE, Attempt, Process, Task
@@ -20,7 +19,7 @@ _AT_A_LIMIT = ("KeyboardInterrupt", "MemoryError", "SystemExit")
 
 
 class NotebookRun:
-    def __init__(self, job: Job[Any], limits: Limits, start: StartSession, cancel: Event) -> None:
+    def __init__(self, job: Job, limits: Limits, start: StartSession, cancel: Event) -> None:
         self._job, self._limits, self._start, self._cancel = job, limits, start, cancel
         self._live: Process | None = None
         self._counts = list(accumulate(isinstance(s, str) and not _blank(s) for s in job.steps))

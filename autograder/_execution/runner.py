@@ -10,11 +10,11 @@ from functools import partial
 from itertools import islice
 from pathlib import Path, PurePath
 from threading import Event
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
 from .._errors import UserError
 from .attempt import Cancelled
-from .jobs import Job, JobResult, Key, Limits, Mode, RunJob, StartSession, StepResult, Surroundings
+from .jobs import Job, Limits, Mode, RunJob, StartSession, StepResult, Surroundings
 from .notebook import NotebookRun
 from .sandbox import Unavailable
 
@@ -53,10 +53,7 @@ class Runner:
     def __exit__(self, *error: object) -> None:
         self._stack.close()
 
-    def run(self, jobs: Iterable[Job[Key]]) -> Iterator[JobResult[Key]]:
-        return self.map(lambda job, run: JobResult(job.key, run(job)), jobs)
-
-    def run_now(self, job: Job[Any]) -> list[StepResult]:
+    def run_now(self, job: Job) -> list[StepResult]:
         """One job, in this thread."""
         return self._run_job(job, Event())
 
@@ -81,7 +78,7 @@ class Runner:
         finally:
             cancel.set()
 
-    def _run_job(self, job: Job[Any], cancel: Event) -> list[StepResult]:
+    def _run_job(self, job: Job, cancel: Event) -> list[StepResult]:
         if cancel.is_set():
             raise Cancelled
         for name in map(PurePath, job.files):

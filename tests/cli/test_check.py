@@ -3,6 +3,7 @@
 import shutil
 from html import escape
 
+import accidents
 import nbformat
 import pytest
 from click.testing import CliRunner
@@ -10,7 +11,6 @@ from school import as_bytes
 
 from autograder._cli import main
 from autograder._lessons.lessons import NOTEBOOKS, find_item, lab_names, lesson_numbers
-from autograder._lessons.sample import accidents
 from autograder._lessons.sample.work import cell_of, released, solve
 
 

@@ -190,15 +190,15 @@ def test_jobs_are_read_lazily_and_share_nothing(runner):
         for key in range(6):
             taken.append(key)
             cell = "import json, random\nseen = hasattr(json, 'mark')\njson.mark = 1\nseen"
-            yield Job(key, [cell, "random.random()"])
+            yield Job([cell, f"random.random(), {key}"])
 
     results = []
-    for result in runner.run(jobs()):
+    for result in runner.map(lambda job, run: run(job), jobs()):
         assert len(taken) <= len(results) + 4
         results.append(result)
-    assert sorted(result.key for result in results) == list(range(6))
-    assert {value(result.steps[0]) for result in results} == {"False"}
-    assert len({value(result.steps[1]) for result in results}) == 6
+    numbers, keys = zip(*(value(last).split() for _, last in results), strict=True)
+    assert len(set(numbers)) == len(set(keys)) == 6
+    assert {value(first) for first, _ in results} == {"False"}
 
 
 def test_a_long_notebook_keeps_its_order(runner):
@@ -213,8 +213,8 @@ def test_the_locale_changes_nothing(runner):
     program = (
         "from autograder._execution import Job, Runner\n"
         f"with Runner({runner.mode!r}) as runner:\n"
-        f"    [result] = runner.run([Job(1, [{cell!a}])])\n"
-        "print(ascii(result.steps[0].outputs[0]['text']))"
+        f"    [step] = runner.run_now(Job([{cell!a}]))\n"
+        "print(ascii(step.outputs[0]['text']))"
     )
     env = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     output = subprocess.check_output([sys.executable, "-c", program], env=env, encoding="ascii")

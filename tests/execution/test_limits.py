@@ -72,7 +72,7 @@ def test_written_files_come_back_and_stay_inside_their_folder(runner, tmp_path):
         "import os\nos.mkdir('a')\nopen('a/b.bin', 'wb').write(bytes(range(256)) * 3000)\n"
         "open('empty', 'w').close()\nos.symlink('/etc/passwd', 'link')\nos.chdir('a')"
     )
-    job = Job(1, [write, CRASH], {"given.txt": given}, keep_in=(kept := tmp_path / "kept"))
+    job = Job([write, CRASH], {"given.txt": given}, keep_in=(kept := tmp_path / "kept"))
     runner.run_now(job)
     assert {name: path.read_bytes() for name, path in files_under(kept, [])} == {
         "a/b.bin": bytes(range(256)) * 3000,
@@ -173,8 +173,10 @@ def test_waiting_for_a_core_is_not_charged(runner):
 def test_leaving_early_stops_every_notebook(mode):
     before = set(psutil.Process().children(recursive=True))
     with open_runner(mode, Limits(cell_seconds=600, notebook_seconds=600)) as runner:
-        results = runner.run([Job("slow", ["import time; time.sleep(600)"]), Job("quick", ["1"])])
-        assert next(results).key == "quick"
+        results = runner.map(
+            lambda cell, run: run(Job([cell])), ["import time; time.sleep(600)", "1"]
+        )
+        assert value(*next(results)) == "1"
     assert set(psutil.Process().children(recursive=True)) <= before
 
 

@@ -45,8 +45,8 @@ def grader(mode, *cells, hidden=()):
         "from autograder._lessons.catalog import Lessons\n"
         f"around = Surroundings([*{list(map(str, hidden))}, *Lessons().hidden])\n"
         f"with Runner({mode!r}, 1, Limits(600, 600), around) as runner:\n"
-        f"    [result] = runner.run([Job(1, {cells!r})])\n"
-        "for step in result.steps:\n"
+        f"    steps = runner.run_now(Job({cells!r}))\n"
+        "for step in steps:\n"
         "    print(*(o.get('text', o.get('ename', '')).strip() for o in step.outputs))"
     )
 

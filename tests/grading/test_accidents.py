@@ -3,13 +3,13 @@
 import json
 from copy import deepcopy
 
+import accidents
 import nbformat
 import pytest
 from running import MODES, open_runner
 from school import FULL, LESSON, as_bytes
 
 from autograder._lessons.lessons import NOTEBOOKS, find_item
-from autograder._lessons.sample import accidents
 from autograder._lessons.sample.work import cell_of, new_cell, solve
 
 pytestmark = pytest.mark.slow

@@ -3,11 +3,11 @@
 from contextlib import suppress
 from random import Random
 
+import accidents
 import pytest
 from school import as_bytes
 
 from autograder._lessons.lessons import NOTEBOOKS, lesson_exercises, lesson_numbers
-from autograder._lessons.sample import accidents
 from autograder._lessons.sample.work import released, solve
 
 pytestmark = pytest.mark.slow

@@ -32,11 +32,11 @@ def open_runner(mode, limits=None, jobs=2, hidden=(), imports=()):
 
 
 def run(runner, *steps, files=None):
-    [result] = runner.run([Job("key", steps, files or {})])
-    assert len(result.steps) == len(steps)
-    for step in result.steps:
+    results = runner.run_now(Job(steps, files or {}))
+    assert len(results) == len(steps)
+    for step in results:
         assert_savable(step.outputs)
-    return result.steps
+    return results
 
 
 def assert_savable(outputs):

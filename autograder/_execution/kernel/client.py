@@ -40,7 +40,7 @@ class _Manager(KernelManager):
 
 
 class KernelSession:
-    def __init__(self, job: Job[Any], limits: Limits, variables: Mapping[str, str]) -> None:
+    def __init__(self, job: Job, limits: Limits, variables: Mapping[str, str]) -> None:
         self._variables = dict(variables)
         for _ in range(STARTS):
             with ExitStack() as self._resources:
@@ -54,7 +54,7 @@ class KernelSession:
                     return
         raise UserError(f"A Jupyter kernel would not start ({reason}).")
 
-    def _make_scratch(self, job: Job[Any]) -> Path:
+    def _make_scratch(self, job: Job) -> Path:
         scratch = tempfile.TemporaryDirectory(prefix="reservo-", ignore_cleanup_errors=True)
         folder = Path(self._resources.enter_context(scratch))
         for name in ("home", "tmp", "work"):

@@ -72,13 +72,13 @@ class Sandbox:
                 start_new_session=True,  # Ctrl-C is for the grader alone
             )
         try:
-            SandboxSession(self._control, Job(None, []), limits, self._scratch).close()
+            SandboxSession(self._control, Job([]), limits, self._scratch).close()
         except OSError as error:
             self._stop()
             with self._log:
                 raise Unavailable(self._complaint(error)) from None
 
-    def start(self, job: Job[Any]) -> "SandboxSession":
+    def start(self, job: Job) -> "SandboxSession":
         try:
             session = SandboxSession(self._control, job, self._limits, self._scratch)
         except (ConnectionError, TimeoutError) as error:
@@ -112,7 +112,7 @@ class Sandbox:
 
 class SandboxSession:
     def __init__(
-        self, control: socket.socket, job: Job[Any], limits: Limits, scratch: Path | None
+        self, control: socket.socket, job: Job, limits: Limits, scratch: Path | None
     ) -> None:
         """With `scratch` there are no namespaces, and we do from outside some of what they do."""
         self._scratch, self._room = scratch, limits.disk_bytes
@@ -142,7 +142,7 @@ class SandboxSession:
         self._readable = select.poll()
         self._readable.register(self._socket, select.POLLIN)
 
-    def _send_files(self, job: Job[Any]) -> None:
+    def _send_files(self, job: Job) -> None:
         files = [(name, path, path.stat()) for name, path in job.files.items()]
         self._room += sum(status.st_size + PER_FILE for _, _, status in files)
         sizes = [(name, s.st_size, s.st_mode & 0o777 | 0o600) for name, _, s in files]

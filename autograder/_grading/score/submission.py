@@ -42,7 +42,7 @@ def run_submission(
         given = {n: path for n, path in runnable.files.items() if n not in runnable.own_files}
         plan, folder = Plan(runnable.repaired, given, hidden), scratch / uuid4().hex
         files = overlaid(runnable.files, written)
-        ran = plan.outcomes(run(Job(None, plan.steps, files, runnable.own_files, folder, limits)))
+        ran = plan.outcomes(run(Job(plan.steps, files, runnable.own_files, folder, limits)))
         _expect_own_numbers(runnable.repaired, ran, given, run, limits)
         scored.append(Scored(runnable.repaired, ran, limits, runnable.student_ids))
         if runnable.student_ids:  # The errors of the instructor's own notebook have to stay.
@@ -62,7 +62,7 @@ def _expect_own_numbers(
     if not (ids and tests):
         return
     plan = Plan(Repaired(repaired.template, repaired.template.solved), given, student=ids[-1])
-    solved = plan.outcomes(run(Job(None, plan.steps, given, limits=limits))).values()
+    solved = plan.outcomes(run(Job(plan.steps, given, limits=limits))).values()
     steps = {exercise.id: step for cell in solved for exercise, _, step in cell.probes[:1]}
     for cell in tests:
         if own := _with_outcomes(cell.probes[0][0], steps[cell.probes[0][0].id]):

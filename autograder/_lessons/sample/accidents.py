@@ -14,23 +14,8 @@ def copy_answer(notebook: Json, exercise: str) -> None:
     _put_after(notebook, answer, deepcopy(answer) | {"id": f"copy-of-{answer['id']}"})
 
 
-def copy_check(notebook: Json, exercise: str) -> None:
-    check = cell_of(notebook, cell_name("check", exercise))
-    _put_after(notebook, check, deepcopy(check) | {"id": f"copy-of-{check['id']}"})
-
-
 def delete_check(notebook: Json, exercise: str) -> None:
     notebook["cells"].remove(cell_of(notebook, cell_name("check", exercise)))
-
-
-def edit_check(notebook: Json, exercise: str) -> None:
-    cell_of(notebook, cell_name("check", exercise))["source"] = "print('ok')"
-
-
-def answer_in_new_cell(notebook: Json, exercise: str) -> None:
-    answer = cell_of(notebook, cell_name("answer", exercise))
-    _put_after(notebook, answer, new_cell(answer["source"], f"new-{answer['id']}"))
-    notebook["cells"].remove(answer)
 
 
 def answer_as_markdown(notebook: Json, exercise: str) -> None:
@@ -53,11 +38,6 @@ def leave_a_warning(notebook: Json, exercise: str) -> None:
 def endless_loop(notebook: Json, exercise: str) -> None:
     check = cell_of(notebook, cell_name("check", exercise))
     _put_after(notebook, check, new_cell("while True:\n    pass", f"loop-{check['id']}"))
-
-
-def ask_for_input(notebook: Json, exercise: str) -> None:
-    check = cell_of(notebook, cell_name("check", exercise))
-    _put_after(notebook, check, new_cell('name = input("? ")', f"input-{check['id']}"))
 
 
 def _put_after(notebook: Json, cell: Json, new: Json) -> None:
