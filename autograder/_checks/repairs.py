@@ -5,13 +5,14 @@ This runs beside the learner's code, so it knows the visible cases' results only
 
 import ast
 import builtins
+import gc
 import linecache
 import re
 import sys
 import tomllib
 import warnings
 from collections.abc import Callable, Container, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from itertools import count
@@ -111,7 +112,7 @@ def find_repair(answer: WrongAnswer, attempt: Attempt, deadline: float) -> tuple
         return "", ""
     tries, right = _Tries(attempt, deadline), answer.right
     enough = [right.index(False), *(at for at, was in enumerate(right) if was)]
-    with suppress(Exception), warnings.catch_warnings(action="ignore"):  # Advice is optional.
+    with suppress(Exception), _undisturbed():  # Advice is optional.
         tree = ast.parse(answer.cell)
         tree.body = [s for s in tree.body if answer.is_script or isinstance(s, _DEFINITION)]
         program = ast.unparse(tree) + "\n"
@@ -125,6 +126,18 @@ def find_repair(answer: WrongAnswer, attempt: Attempt, deadline: float) -> tuple
                     number = _line_number(place, program, tree)
                     return kind, f"{number}: {answer.cell.splitlines()[number - 1].strip()}"
     return "", ""
+
+
+@contextmanager
+def _undisturbed() -> Iterator[None]:
+    """With no warnings, and no pause to collect garbage, which would pass for a slow repair."""
+    resume = gc.enable if gc.isenabled() else gc.disable
+    gc.disable()
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        resume()
 
 
 def _variables(tree: ast.Module) -> set[str]:

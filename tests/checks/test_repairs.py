@@ -183,6 +183,18 @@ def test_a_repair_that_never_ends_is_stopped():
     assert verdict(recorded(NUMBERS, program(SUM)), program(body)).state == "wrong"
 
 
+def test_a_repair_that_doubles_a_value_is_stopped_early(monkeypatch):
+    """`r += n` doubles it on each pass. Here the clock counts the characters that were made."""
+    sizes = [0]
+    for module in ("repairs", "observing"):
+        monkeypatch.setattr(f"autograder._checks.{module}.process_time", lambda: sum(sizes) / 1e6)
+    exercise = recorded(["f('ab' * 12)", "f('cd' * 12)"], program("return x.upper()"))
+    body = "r = ''; for c in x:;  n = r + c;  r = n;  note(len(r)); return r"
+    run_code(program(body), namespace := {"note": lambda size: sizes.append(size)})
+    observe(exercise.probe(), namespace)
+    assert 1000 < max(sizes) < 200_000
+
+
 @pytest.mark.parametrize("use", ["next(numbers)", "for n in enumerate(numbers):;  break"])
 def test_an_answer_that_handles_an_iterator_is_not_repaired(use):
     """Had it no end, the repair `enumerate(*numbers)` would fill the memory."""
