@@ -67,11 +67,16 @@ def assert_survives_a_restart(page, lesson):
 
 
 def sources(page, path=None):
-    """The cells' texts: those of a stored notebook, or else of the one in front."""
+    """The cells' texts: those of a stored notebook, or else of the one in front.
+
+    Jupyter's server empties a file to write it, so this waits for any save that is under way.
+    """
     cells = page.evaluate(
-        """async (path) => path
-            ? (await jupyterapp.serviceManager.contents.get(path, {content: true})).content.cells
-            : jupyterapp.shell.currentWidget.model.toJSON().cells""",
+        """async (path) => {
+          if (!path) return jupyterapp.shell.currentWidget.model.toJSON().cells;
+          const read = () => jupyterapp.serviceManager.contents.get(path, {content: true});
+          return (await (navigator.locks?.request("reservo-save", read) ?? read())).content.cells;
+        }""",
         path,
     )
     return ["".join(cell["source"]) for cell in cells]
