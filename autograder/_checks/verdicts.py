@@ -109,9 +109,8 @@ def _worded(exercise: Exercise, seen: Observation) -> Observation:
     if not exercise.english:
         return seen
     text, error = map(exercise.worded, (unicodedata.normalize("NFC", seen.text), seen.error))
-    return (
-        seen if (text, error) == (seen.text, seen.error) else replace(seen, text=text, error=error)
-    )
+    same = (text, error) == (seen.text, seen.error)
+    return seen if same else replace(seen, text=text, error=error)
 
 
 def passes(case: Case, seen: Observation) -> bool:

@@ -17,6 +17,7 @@ from .notes import Note
 MAX_CELLS = 5000
 PLOTLY = "application/vnd.plotly.v1+json"
 
+_MOST_READ = 20_000  # characters of a cell in which names are looked for
 _DEFINITION = re.compile(r"^(?:(?:async +)?def|class) +(\w+)|^(\w+) *(?::[^=\n]+)?=(?!=)", re.M)
 _MAGIC = re.compile(r"(?m)^([ \t]*)(?:%{1,2}time(?:it)? |[%!].*)")
 _CHECK_OPTIONS = {"hidden", "lang", "self_study", "carried"}
@@ -154,12 +155,12 @@ class Names(NamedTuple):
 def global_names(source: str) -> Names:
     try:
         with warnings.catch_warnings(action="ignore"):
-            table = symtable(without_magics(source[:20_000]), "cell", "exec")
+            table = symtable(without_magics(source[:_MOST_READ]), "cell", "exec")
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return Names()
     imported = frozenset(s.get_name() for s in table.get_symbols() if s.is_imported())
     assigned = (s.get_name() for s in table.get_symbols() if s.is_assigned())
-    is_whole = len(source) <= 20_000 and not _MAGIC.search(source)
+    is_whole = len(source) <= _MOST_READ and not _MAGIC.search(source)
     return Names(_read(table), imported.union(assigned), imported, _used(table), is_whole)
 
 

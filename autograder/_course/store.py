@@ -20,9 +20,8 @@ WAIT_SECONDS = 30
 # Each script takes the record from the version of its place in this list to the next.
 MIGRATIONS = [Path(__file__).with_name("schema.sql")]
 
-_parse_json = (
-    json.JSONDecoder().raw_decode
-)  # `json.loads` takes three times as long on a short one.
+# `json.loads` takes three times as long on a short value.
+_parse_json = json.JSONDecoder().raw_decode
 sqlite3.register_converter("JSON", lambda stored: _parse_json(stored.decode())[0])
 
 

@@ -115,7 +115,7 @@ def read_observations(items: object, expected: int) -> list[Observation]:
     for item in items:
         if not isinstance(item, dict):
             return []
-        if dict(zip(item, map(type, item.values()), strict=True)) != _OBSERVATION_TYPES:
+        if {name: type(value) for name, value in item.items()} != _OBSERVATION_TYPES:
             return []
         if not 0 <= item["line_number"] <= item["cell"].count("\n") + 1:
             item["line_number"], item["cell"] = 0, ""
